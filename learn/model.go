@@ -1,0 +1,66 @@
+// Package learn is what all of graphnb's models have in common: the [Model]
+// interface, its options, loading, cross-validation and metrics.
+package learn
+
+import (
+	"context"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// Model learns to predict a label or targets for whole graphs.
+//
+// A trained model may be used from many goroutines at once, but not while Fit runs.
+type Model interface {
+	// Fit trains on train and keeps the weights that did best on valid. With
+	// [In], it loads finished work and resumes interrupted work. If ctx is
+	// cancelled it saves a checkpoint there and returns ctx's error.
+	Fit(ctx context.Context, train, valid *graphs.Dataset, options ...Option) error
+
+	// Predict returns one prediction for each graph, in order. A prediction
+	// depends on the model, the seed and its own graph, never on the other graphs.
+	Predict(ctx context.Context, data *graphs.Dataset, options ...Option) ([]Prediction, error)
+
+	// Classes returns the labels that the probabilities stand for, or nil
+	// before training and for numeric targets.
+	Classes() []string
+
+	// Curve returns the validation curve of the training run.
+	Curve() []Point
+
+	// Save writes the trained model to one file, which [Load] opens. A crash
+	// leaves the old file or the new one.
+	Save(path string) error
+}
+
+// Prediction is a model's answer for one graph.
+type Prediction struct {
+	Graph         string    `json:"graph"`                   // the graph's name
+	Label         string    `json:"label,omitempty"`         // the predicted class, or "" if the model declined the graph
+	Probabilities []float64 `json:"probabilities,omitempty"` // one for each of Model.Classes
+	Values        []float64 `json:"values,omitempty"`        // regression targets, or a probability for each of many labels
+	Passes        int       `json:"passes,omitempty"`        // network evaluations spent on this graph, where that varies
+}
+
+// Point is one validation during training.
+type Point struct {
+	Epoch      int     `json:"epoch"`       // epochs done
+	TrainLoss  float64 `json:"train_loss"`  // the objective's mean over the last epoch
+	ValidLoss  float64 `json:"valid_loss"`  // selects the checkpoint: lower is better
+	ValidScore float64 `json:"valid_score"` // the task's metric, such as accuracy
+}
+
+// Training holds the settings of the training loop, which all models share.
+// The JSON names are the keys of --set.
+type Training struct {
+	Epochs       int     `json:"epochs"`        // passes over the training graphs
+	Batch        int     `json:"batch"`         // graphs a step; fewer where they would not fit in memory
+	LearningRate float64 `json:"learning_rate"` // Adam's peak rate
+	Warmup       float64 `json:"warmup"`        // share of the steps over which the rate rises from 0
+	FinalRate    float64 `json:"final_rate"`    // share of the peak at which the cosine decay ends; 1 for a constant rate
+	WeightDecay  float64 `json:"weight_decay"`  // decoupled, as in AdamW
+	Clip         float64 `json:"clip"`          // largest gradient norm; 0 for no clipping
+	Average      float64 `json:"average"`       // decay of the weight average that is validated and kept; 0 for none
+	Every        int     `json:"every"`         // epochs between validations
+	Patience     int     `json:"patience"`      // validations without improvement before stopping; 0 never stops early
+}
