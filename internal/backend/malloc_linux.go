@@ -1,0 +1,17 @@
+package backend
+
+/*
+#include <malloc.h>
+
+static void keep_memory(void) {
+#ifdef __GLIBC__
+	mallopt(M_MMAP_THRESHOLD, 1 << 30);
+	mallopt(M_TRIM_THRESHOLD, 1 << 30);
+	mallopt(M_TOP_PAD, 1 << 28);
+#endif
+}
+*/
+import "C"
+
+// tuneAllocator stops glibc from mapping and faulting in XLA's scratch memory anew on every step.
+func tuneAllocator() { C.keep_memory() }

@@ -1,0 +1,116 @@
+package backend
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+)
+
+// Tensor is an array on the host or the device. Device memory is otherwise
+// left to finalizers, which come too late, so pass each to [Free] or [Take].
+type Tensor = tensors.Tensor
+
+// Floats copies values into a tensor.
+func Floats(values []float32, dims ...int) *Tensor {
+	return tensors.FromFlatDataAndDimensions(values, dims...)
+}
+
+// Ints copies values into a tensor.
+func Ints(values []int32, dims ...int) *Tensor {
+	return tensors.FromFlatDataAndDimensions(values, dims...)
+}
+
+// Read copies a float32 tensor's values.
+func Read(t *Tensor) []float32 { return tensors.MustCopyFlatData[float32](t) }
+
+// Take reads a float32 tensor and frees it.
+func Take(t *Tensor) []float32 {
+	defer Free(t)
+	return Read(t)
+}
+
+// Free releases tensors.
+func Free(list ...*Tensor) {
+	for _, t := range list {
+		_ = t.FinalizeAll() // fails only if the back end itself is gone
+	}
+}
+
+// Program is a computation that is compiled on first use for each set of input
+// shapes. Executables are kept for the life of the process, so all folds and
+// models with the same Key share them.
+type Program struct {
+	Key   string // must differ whenever Build would build something else from the same shapes
+	Build func(inputs []*graph.Node) []*graph.Node
+}
+
+type program struct {
+	ready chan struct{}
+	graph *graph.Graph
+	err   error
+}
+
+// Run executes p and waits for its outputs. It may be called from many
+// goroutines. Cancelling ctx stops the wait for a compilation.
+func (b *Backend) Run(ctx context.Context, p Program, inputs ...*Tensor) (outputs []*Tensor, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	compiled := b.compile(p, inputs)
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-compiled.ready:
+	}
+	if compiled.err != nil {
+		return nil, fmt.Errorf("compiling on %s: %w", b.name, compiled.err)
+	}
+	defer Recover(&err)
+	arguments := make([]any, len(inputs))
+	for i, t := range inputs {
+		arguments[i] = t
+	}
+	return compiled.graph.Run(arguments...), nil
+}
+
+// Eval runs p on weights and inputs, frees the inputs, and returns the float32 outputs.
+func (b *Backend) Eval(ctx context.Context, p Program, weights *Tensor, inputs ...*Tensor) ([][]float32, error) {
+	defer Free(inputs...)
+	outputs, err := b.Run(ctx, p, append([]*Tensor{weights}, inputs...)...)
+	values := make([][]float32, len(outputs))
+	for i, t := range outputs {
+		values[i] = Take(t)
+	}
+	return values, err
+}
+
+// compile returns the executable of p for these inputs, and starts compiling it if it is new.
+func (b *Backend) compile(p Program, inputs []*Tensor) *program {
+	var key strings.Builder
+	key.WriteString(p.Key)
+	inputShapes := make([]shapes.Shape, len(inputs))
+	for i, t := range inputs {
+		inputShapes[i] = t.Shape()
+		key.WriteString(t.Shape().String())
+	}
+	stored, known := b.programs.LoadOrStore(key.String(), &program{ready: make(chan struct{})})
+	compiled := stored.(*program)
+	if !known {
+		go func() {
+			defer close(compiled.ready)
+			defer Recover(&compiled.err)
+			compiled.graph = graph.NewGraph(b.device, "graphnb")
+			parameters := make([]*graph.Node, len(inputShapes))
+			for i, shape := range inputShapes {
+				parameters[i] = graph.Parameter(compiled.graph, "input"+strconv.Itoa(i), shape)
+			}
+			compiled.graph.Compile(p.Build(parameters)...)
+		}()
+	}
+	return compiled
+}
