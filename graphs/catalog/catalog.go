@@ -1,0 +1,74 @@
+// Package catalog loads public data sets by name.
+//
+// A set's files are looked for in the folder that GRAPHNB_DATA names, which is
+// never written to, and then in the cache under GRAPHNB_HOME. What is in neither
+// is downloaded into the cache, from GRAPHNB_MIRROR if that is set.
+// docs/data.md lists the sets, with their sources and credit.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/graphnb/graphnb/graphs"
+	"github.com/graphnb/graphnb/graphs/format"
+	"github.com/graphnb/graphnb/graphs/synth"
+)
+
+type loader func(context.Context) (*graphs.Dataset, error)
+
+var sets = []struct {
+	name string
+	load loader
+}{
+	{"k-regular", generated(synth.KRegular)},
+	{"csl", generated(synth.CSL)},
+	{"IMDB-BINARY", withErricaFolds(imdbBinary, "COLLABORATIVE_1/IMDB-BINARY")},
+	{"IMDB-BINARY-degree", withErricaFolds(imdbBinaryDegree, "COLLABORATIVE_DEGREE/IMDB-BINARY")},
+	{"PROTEINS", withErricaFolds(proteins, "CHEMICAL/PROTEINS_full")},
+	{"ENZYMES", withErricaFolds(knownTU("ENZYMES", counts{600, 19_580, 37_282}), "CHEMICAL/ENZYMES")},
+	{"MUTAG", knownTU("MUTAG", counts{188, 3_371, 3_721})},
+	{"Cuneiform", knownTU("Cuneiform", counts{267, 5_680, 11_961})},
+}
+
+// Names returns the names of the catalog's sets. Load also takes that of any other TU set.
+func Names() []string {
+	names := make([]string, len(sets))
+	for i, set := range sets {
+		names[i] = set.name
+	}
+	return names
+}
+
+// Load returns a data set that the caller may change. It takes the first that fits of:
+// one of [Names], in any letter case; a path that [format.Read] reads; the name of
+// any other set in the TUDataset collection. So "./csl" is a path, and "csl" never is.
+func Load(ctx context.Context, nameOrPath string) (*graphs.Dataset, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if nameOrPath == "" {
+		return nil, errors.New("the data set's name is empty")
+	}
+	for _, set := range sets {
+		if strings.EqualFold(set.name, nameOrPath) {
+			data, err := set.load(ctx)
+			if err != nil {
+				return nil, err
+			}
+			data.Name = set.name
+			return data, nil
+		}
+	}
+	if _, err := os.Lstat(nameOrPath); errors.Is(err, fs.ErrNotExist) && tuName.MatchString(nameOrPath) {
+		return otherTU(ctx, nameOrPath, Names())
+	}
+	return format.Read(nameOrPath)
+}
+
+func generated(generate func(seed uint64) *graphs.Dataset) loader {
+	return func(context.Context) (*graphs.Dataset, error) { return generate(0), nil }
+}

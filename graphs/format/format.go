@@ -1,0 +1,61 @@
+// Package format reads data sets from files, and writes graphs as graph6.
+//
+// docs/data.md describes each format and the limits on what is read.
+package format
+
+import (
+	"fmt"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// Read reads the data set in a file, a folder or a zip archive.
+//
+// Self loops are dropped and repeated edges merged, and the set's Notes say so.
+// An error is one line that names the file and, where there is one, the line.
+func Read(path string) (*graphs.Dataset, error) {
+	src, err := openSource(path)
+	if err != nil {
+		return nil, err
+	}
+	defer src.close()
+	data, err := src.read()
+	if err != nil {
+		return nil, err
+	}
+	if len(data.Graphs) == 0 {
+		return nil, fmt.Errorf("%s holds no graphs", path)
+	}
+	if err := data.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// reader is one format. It is handed the file that has one of its endings,
+// and finds any others beside it.
+type reader struct {
+	endings []string // in lower case, without ".gz"
+	read    func(*source, *file) (*graphs.Dataset, error)
+}
+
+var readers = []reader{
+	{[]string{"_a.txt"}, readTU},
+	{[]string{".g6", ".graph6"}, readGraph6},
+}
+
+const knownFormats = "TU (NAME_A.txt), OGB (num-node-list.csv), graph6 (.g6), BREC (.npy), EXP (GRAPHSAT.txt) and SDF (.sdf)"
+
+// read finds the one data set that the user meant.
+func (s *source) read() (*graphs.Dataset, error) {
+	for _, r := range readers {
+		found := s.ending(r.endings)
+		if len(found) > 1 {
+			return nil, fmt.Errorf("%s holds several data sets, such as %s and %s: name one of these files", s.path, found[0].name, found[1].name)
+		}
+		if len(found) == 1 {
+			return r.read(s, found[0])
+		}
+	}
+	return nil, fmt.Errorf("%s is not in a known format: these are %s", s.path, knownFormats)
+}

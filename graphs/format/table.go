@@ -1,0 +1,167 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// The TU and OGB formats are tables of plain values with no header, in which
+// row i of one file describes the same node, edge or graph as row i of another.
+
+// splitRow appends the values of a line, which are divided by semicolons if it
+// has any, or else by commas, or else by white space.
+func splitRow(values [][]byte, line []byte) ([][]byte, error) {
+	parts := bytes.FieldsSeq(line)
+	if bytes.IndexByte(line, ';') >= 0 {
+		parts = bytes.SplitSeq(line, []byte{';'})
+	} else if bytes.IndexByte(line, ',') >= 0 {
+		parts = bytes.SplitSeq(line, []byte{','})
+	}
+	for value := range parts {
+		if len(values) == maxColumns {
+			return nil, fmt.Errorf("it has more than the limit of %d columns", maxColumns)
+		}
+		value = bytes.TrimSpace(value)
+		if n := len(value); n >= 2 && value[0] == '"' && value[n-1] == '"' {
+			value = value[1 : n-1]
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// eachRow calls visit with the values of each row that has any. All rows must
+// have the given width, or the first one's if that is 0.
+// It returns the line of the first empty row, or 0.
+func (f *file) eachRow(width int, visit func(values [][]byte) error) (firstEmpty int, err error) {
+	var values [][]byte
+	err = f.eachLine(func(number int, line []byte) (err error) {
+		if values, err = splitRow(values[:0], line); err != nil {
+			return err
+		}
+		filled := len(values)
+		for filled > 0 && len(values[filled-1]) == 0 {
+			filled--
+		}
+		if filled == 0 {
+			if firstEmpty == 0 {
+				firstEmpty = number
+			}
+			return nil
+		}
+		if width == 0 {
+			width = filled
+		}
+		if filled > width || len(values) < width {
+			return fmt.Errorf("%s has %s, but this file's rows have %d", quote(line), counted(filled, "value"), width)
+		}
+		return visit(values[:width])
+	})
+	return firstEmpty, err
+}
+
+// extent is the number of rows that a table must have, and where that number comes from.
+type extent struct {
+	rows int // negative for any number
+	noun string
+	from *file
+}
+
+var anyRows = extent{rows: -1}
+
+func (e extent) String() string {
+	return fmt.Sprintf("%s has %s", e.from.name, counted(e.rows, e.noun))
+}
+
+// readColumns reads a table as [column][row]. A nil file has no columns.
+func readColumns[T any](f *file, width int, want extent, parse func([]byte) (T, error)) ([][]T, error) {
+	if f == nil {
+		return nil, nil
+	}
+	columns, rows := make([][]T, width), 0
+	firstEmpty, err := f.eachRow(width, func(values [][]byte) error {
+		if rows == want.rows {
+			return fmt.Errorf("there are too many rows: %v, and this file takes one row for each, with no header", want)
+		}
+		if rows++; len(columns) == 0 {
+			columns = make([][]T, len(values))
+		}
+		for i, value := range values {
+			parsed, err := parse(value)
+			if err != nil {
+				return err
+			}
+			columns[i] = append(columns[i], parsed)
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case rows < want.rows && firstEmpty > 0:
+		return nil, f.errorAt(firstEmpty, fmt.Errorf("the row is empty, and the file has only %s where %v", counted(rows, "row"), want))
+	case rows < want.rows:
+		return nil, fmt.Errorf("%s has %s, but %v", f.shown, counted(rows, "row"), want)
+	}
+	return columns, nil
+}
+
+// readFeatures reads the labels and attributes of all nodes or edges. Either file may be nil.
+func readFeatures(labels, attributes *file, want extent) (features graphs.Features, err error) {
+	if features.Labels, err = readColumns(labels, 0, want, vocabulary{}.label); err == nil {
+		features.Attributes, err = readColumns(attributes, 0, want, parseNumber)
+	}
+	return features, err
+}
+
+// selectRows returns the features of one graph out of those of all.
+func selectRows(all graphs.Features, rows []int32) graphs.Features {
+	return graphs.Features{Labels: gather(all.Labels, rows), Attributes: gather(all.Attributes, rows)}
+}
+
+func gather[T any](columns [][]T, rows []int32) [][]T {
+	if len(columns) == 0 {
+		return nil
+	}
+	gathered, store := make([][]T, len(columns)), make([]T, len(columns)*len(rows))
+	for c, column := range columns {
+		gathered[c], store = store[:len(rows):len(rows)], store[len(rows):]
+		for i, row := range rows {
+			gathered[c][i] = column[row]
+		}
+	}
+	return gathered
+}
+
+func columnsOf(features graphs.Features) graphs.Columns {
+	return graphs.Columns{
+		Labels:     numbered("label", len(features.Labels)),
+		Attributes: numbered("attribute", len(features.Attributes)),
+	}
+}
+
+// numbered names n columns: "label" if there is one, else "label_1", "label_2", ...
+func numbered(name string, n int) []string {
+	if n == 1 {
+		return []string{name}
+	}
+	var names []string
+	for i := range n {
+		names = append(names, name+"_"+strconv.Itoa(i+1))
+	}
+	return names
+}
+
+// setTargets gives graph i row i of the columns.
+func setTargets(data *graphs.Dataset, task graphs.Task, columns [][]float64) {
+	data.Task, data.Targets = task, numbered("target", len(columns))
+	for i, g := range data.Graphs {
+		g.Target = make([]float64, len(columns))
+		for c, column := range columns {
+			g.Target[c] = column[i]
+		}
+	}
+}
