@@ -1,0 +1,22 @@
+// Package graphnb carries the module's own source, so that an installed
+// command can unpack the packages that its notebooks import.
+//
+// The library starts at packages graphs and learn.
+package graphnb
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// The folder notebooks is named piece by piece, because running notebooks
+// leaves checkpoints and pages in it.
+//
+//go:embed go.mod go.sum *.go
+//go:embed cmd gdc graphs internal learn
+//go:embed notebooks/*.go notebooks/kernel
+var source embed.FS
+
+// Source returns go.mod, go.sum, the packages and the notebooks, as they were
+// when the program was built.
+func Source() fs.FS { return source }
