@@ -33,6 +33,18 @@ type Model interface {
 	Save(path string) error
 }
 
+// Sampler is a model that can generate graphs.
+type Sampler interface {
+	// Sample draws count graphs of a class. Graph i depends on the seed and i alone.
+	Sample(ctx context.Context, class string, count int, options ...Option) (*graphs.Dataset, error)
+}
+
+// Likelihood is a model that knows how probable a graph is under each class.
+type Likelihood interface {
+	// LogLikelihood returns ln p(graph | class) in nats, as [graph][class].
+	LogLikelihood(ctx context.Context, data *graphs.Dataset, options ...Option) ([][]float64, error)
+}
+
 // Prediction is a model's answer for one graph.
 type Prediction struct {
 	Graph         string    `json:"graph"`                   // the graph's name
@@ -53,7 +65,8 @@ type Point struct {
 // Training holds the settings of the training loop, which all models share.
 // The JSON names are the keys of --set.
 type Training struct {
-	Epochs       int     `json:"epochs"`        // passes over the training graphs
+	Epochs       int     `json:"epochs"`        // passes over the training graphs; 0 takes as many as Steps needs
+	Steps        int     `json:"steps"`         // where Epochs is 0, the fewest steps, so that small sets get more epochs; there are at least 10
 	Batch        int     `json:"batch"`         // graphs a step; fewer where they would not fit in memory
 	LearningRate float64 `json:"learning_rate"` // Adam's peak rate
 	Warmup       float64 `json:"warmup"`        // share of the steps over which the rate rises from 0
@@ -61,6 +74,7 @@ type Training struct {
 	WeightDecay  float64 `json:"weight_decay"`  // decoupled, as in AdamW
 	Clip         float64 `json:"clip"`          // largest gradient norm; 0 for no clipping
 	Average      float64 `json:"average"`       // decay of the weight average that is validated and kept; 0 for none
-	Every        int     `json:"every"`         // epochs between validations
+	Every        int     `json:"every"`         // epochs between validations; 0 spreads about 30 over the run
 	Patience     int     `json:"patience"`      // validations without improvement before stopping; 0 never stops early
+	Enough       float64 `json:"enough"`        // stop once the validation loss is below this
 }

@@ -1,0 +1,239 @@
+// Package features turns node or edge features into numbers, with vocabularies and scalings fitted on training graphs.
+package features
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// MaxCategories bounds the vocabulary of one label column. Rarer labels count as unknown.
+const MaxCategories = 256
+
+// largest bounds a standardised attribute, so that an outlier cannot overflow float32 inside a network.
+const largest = 1e3
+
+// Encoder gives each label a one-hot code and standardises each attribute.
+// A label that it does not know has the code of all zeros.
+type Encoder struct {
+	Edges      bool         `json:"edges,omitempty"` // encodes edges, not nodes
+	Labels     []Vocabulary `json:"labels"`
+	Attributes []Scaling    `json:"attributes"`
+}
+
+// Vocabulary lists the known labels of one column, sorted.
+type Vocabulary struct {
+	Column string   `json:"column"`
+	Values []string `json:"values"`
+}
+
+// Scaling standardises one attribute column.
+type Scaling struct {
+	Column string  `json:"column"`
+	Mean   float64 `json:"mean"`
+	Std    float64 `json:"std"`
+}
+
+// FitNodes learns an encoder for the nodes of data.
+func FitNodes(data *graphs.Dataset) Encoder { return fit(Encoder{}, data) }
+
+// FitEdges learns an encoder for the edges of data.
+func FitEdges(data *graphs.Dataset) Encoder { return fit(Encoder{Edges: true}, data) }
+
+func fit(e Encoder, data *graphs.Dataset) Encoder {
+	_, columns := e.columns(data)
+	for c, name := range columns.Labels {
+		counts := map[string]int{}
+		for _, g := range data.Graphs {
+			for _, label := range e.of(g).Labels[c] {
+				counts[label]++
+			}
+		}
+		values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+			return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+		})
+		values = values[:min(len(values), MaxCategories)]
+		slices.Sort(values)
+		e.Labels = append(e.Labels, Vocabulary{name, values})
+	}
+	for c, name := range columns.Attributes {
+		var values []float64
+		for _, g := range data.Graphs {
+			values = append(values, e.of(g).Attributes[c]...)
+		}
+		e.Attributes = append(e.Attributes, FitScaling(name, values))
+	}
+	return e
+}
+
+// FitScaling returns the mean and deviation of finite values, which it overwrites. A constant column gets a deviation of 1.
+func FitScaling(column string, values []float64) Scaling {
+	unit := 0.0 // dividing by the largest value first keeps the squares finite
+	for _, v := range values {
+		unit = max(unit, math.Abs(v))
+	}
+	if unit == 0 {
+		return Scaling{column, 0, 1}
+	}
+	for i := range values {
+		values[i] /= unit
+	}
+	mean, std := stat.PopMeanStdDev(values, nil)
+	if !(std > 1e-12) {
+		return Scaling{column, mean * unit, 1}
+	}
+	return Scaling{column, mean * unit, std * unit}
+}
+
+func (e Encoder) of(g *graphs.Graph) graphs.Features {
+	if e.Edges {
+		return g.EdgeFeatures
+	}
+	return g.NodeFeatures
+}
+
+func (e Encoder) columns(data *graphs.Dataset) (kind string, columns graphs.Columns) {
+	if e.Edges {
+		return "edge", data.EdgeColumns
+	}
+	return "node", data.NodeColumns
+}
+
+// Columns returns the names of the columns that were fitted.
+func (e Encoder) Columns() (columns graphs.Columns) {
+	for _, v := range e.Labels {
+		columns.Labels = append(columns.Labels, v.Column)
+	}
+	for _, s := range e.Attributes {
+		columns.Attributes = append(columns.Attributes, s.Column)
+	}
+	return columns
+}
+
+// Width returns the length of one node's or edge's code: the labels' first, then the attributes.
+func (e Encoder) Width() int {
+	width := len(e.Attributes)
+	for _, v := range e.Labels {
+		width += len(v.Values)
+	}
+	return width
+}
+
+// Check reports an encoder, read from a file, that no fitting could have made.
+func (e Encoder) Check() error {
+	for _, v := range e.Labels {
+		if len(v.Values) > MaxCategories || !slices.IsSorted(v.Values) {
+			return fmt.Errorf("the vocabulary of column %q is too long or not sorted", v.Column)
+		}
+	}
+	for _, s := range e.Attributes {
+		if !(s.Std > 0) {
+			return fmt.Errorf("the deviation of column %q is not positive", s.Column)
+		}
+	}
+	return nil
+}
+
+// Bound is an encoder matched to the columns of one data set.
+type Bound struct {
+	Encoder
+	labels, attributes []int // the data set's column for each of the encoder's
+}
+
+// Bind matches columns by name, in any order. It warns once if data holds labels that the encoder does not know.
+func (e Encoder) Bind(data *graphs.Dataset, warn func(string)) (b Bound, err error) {
+	kind, have := e.columns(data)
+	want := e.Columns()
+	b.Encoder = e
+	if b.labels, err = match(kind+" label", want.Labels, have.Labels); err != nil {
+		return b, err
+	}
+	if b.attributes, err = match(kind+" attribute", want.Attributes, have.Attributes); err != nil {
+		return b, err
+	}
+	unknown, example := 0, ""
+	for i, v := range e.Labels {
+		for _, g := range data.Graphs {
+			for _, label := range e.of(g).Labels[b.labels[i]] {
+				if _, known := slices.BinarySearch(v.Values, label); !known {
+					if unknown++; unknown == 1 {
+						example = fmt.Sprintf("%q in column %q", label, v.Column)
+					}
+				}
+			}
+		}
+	}
+	if unknown > 0 {
+		warn(fmt.Sprintf("%d %s labels, such as %s, count as unknown: the model knows only those that training saw, up to %d a column",
+			unknown, kind, example, MaxCategories))
+	}
+	return b, nil
+}
+
+func match(kind string, want, have []string) ([]int, error) {
+	places := make([]int, len(want))
+	for i, name := range want {
+		if places[i] = slices.Index(have, name); places[i] < 0 {
+			return nil, fmt.Errorf("the data lacks the %s column %q, which the model was trained with", kind, name)
+		}
+	}
+	for _, name := range have {
+		if !slices.Contains(want, name) {
+			return nil, fmt.Errorf("the data has a %s column %q, which the model was not trained with", kind, name)
+		}
+	}
+	return places, nil
+}
+
+// Encode returns the codes of g's nodes or edges, as [row][Width] in one slice.
+// Each label column's code is 1 at the label and off elsewhere.
+func (b Bound) Encode(g *graphs.Graph, off float32) []float32 {
+	rows, width := g.Nodes, b.Width()
+	if b.Edges {
+		rows = len(g.Edges)
+	}
+	codes := slices.Repeat([]float32{off}, rows*width)
+	features, at := b.of(g), 0
+	for i, v := range b.Labels {
+		for row, label := range features.Labels[b.labels[i]] {
+			if code, known := slices.BinarySearch(v.Values, label); known {
+				codes[row*width+at+code] = 1
+			}
+		}
+		at += len(v.Values)
+	}
+	for i, s := range b.Attributes {
+		for row, value := range features.Attributes[b.attributes[i]] {
+			codes[row*width+at+i] = float32(max(-largest, min(largest, (value-s.Mean)/s.Std)))
+		}
+	}
+	return codes
+}
+
+// Decode returns the features nearest to the codes of so many rows, in the order of [Encoder.Columns].
+func (e Encoder) Decode(codes []float32, rows int) (features graphs.Features) {
+	width, at := e.Width(), 0
+	for _, v := range e.Labels {
+		column := make([]string, rows)
+		for row := 0; row < rows && len(v.Values) > 0; row++ {
+			code := codes[row*width+at:][:len(v.Values)]
+			column[row] = v.Values[max(0, slices.Index(code, slices.Max(code)))]
+		}
+		features.Labels = append(features.Labels, column)
+		at += len(v.Values)
+	}
+	for i, s := range e.Attributes {
+		column := make([]float64, rows)
+		for row := range column {
+			column[row] = s.Mean + s.Std*float64(codes[row*width+at+i])
+		}
+		features.Attributes = append(features.Attributes, column)
+	}
+	return features
+}

@@ -1,0 +1,104 @@
+// Package settings applies "key=value" text to a configuration struct, whose JSON names are the keys.
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Split returns the key, in lower case, and the value of "key=value".
+func Split(setting string) (key, value string, err error) {
+	key, value, ok := strings.Cut(setting, "=")
+	if !ok {
+		return "", "", fmt.Errorf("setting %q is not of the form key=value", setting)
+	}
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "-", "_"), strings.ToLower(strings.TrimSpace(value)), nil
+}
+
+// Apply sets fields of the struct that config points to. Lists are separated by commas.
+func Apply(config any, settings ...string) error {
+	fields := map[string]reflect.Value{}
+	target := reflect.ValueOf(config).Elem()
+	for _, field := range reflect.VisibleFields(target.Type()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			fields[name] = target.FieldByIndex(field.Index)
+		}
+	}
+	for _, setting := range settings {
+		key, text, err := Split(setting)
+		if err != nil {
+			return err
+		}
+		field, ok := fields[key]
+		if !ok {
+			return fmt.Errorf("unknown setting %q: choose from %s", key, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		}
+		if want := parse(field, text); want != "" {
+			return fmt.Errorf("setting %s needs %s, not %q", key, want, text)
+		}
+	}
+	return nil
+}
+
+// parse sets field from text, or returns what it should have been.
+func parse(field reflect.Value, text string) (want string) {
+	switch field.Kind() {
+	case reflect.String:
+		field.SetString(text)
+	case reflect.Bool:
+		value, err := strconv.ParseBool(text)
+		if err != nil {
+			return "true or false"
+		}
+		field.SetBool(value)
+	case reflect.Int:
+		value, err := strconv.Atoi(text)
+		if err != nil {
+			return "a whole number"
+		}
+		field.SetInt(int64(value))
+	case reflect.Float64:
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+			return "a number"
+		}
+		field.SetFloat(value)
+	case reflect.Slice:
+		parts := strings.Split(text, ",")
+		list := reflect.MakeSlice(field.Type(), len(parts), len(parts))
+		for i, part := range parts {
+			if want := parse(list.Index(i), strings.TrimSpace(part)); want != "" {
+				return "a list, separated by commas, each " + want
+			}
+		}
+		field.Set(list)
+	default:
+		panic("settings: no text form for " + field.Type().String())
+	}
+	return ""
+}
+
+// Between reports a setting that lies outside [low, high].
+func Between[T int | float64](key string, value, low, high T) error {
+	if !(value >= low && value <= high) {
+		return fmt.Errorf("setting %s must lie between %v and %v, not %v", key, low, high, value)
+	}
+	return nil
+}
+
+// OneOf reports a setting that is none of the choices.
+func OneOf[T ~string](key string, value T, choices ...T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return fmt.Errorf("setting %s must be one of %s, not %q", key, strings.Join(names, ", "), value)
+}

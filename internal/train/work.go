@@ -1,0 +1,105 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/graphnb/graphnb/graphs"
+	"github.com/graphnb/graphnb/internal/archive"
+	"github.com/graphnb/graphnb/internal/digest"
+	"github.com/graphnb/graphnb/internal/home"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// Job is one call of a model's Fit.
+type Job struct {
+	Kind         string
+	Settings     any // all that decides the result apart from the seed and the data, as JSON
+	Train, Valid *graphs.Dataset
+
+	Fit  func(checkpoint string) error // trains, passing checkpoint on to [Run]
+	Save func(path string) error
+	Load func(path string) ([]learn.Point, error)
+}
+
+// CheckData reports data that no model can be fitted on.
+func CheckData(train, valid *graphs.Dataset) error {
+	if err := cmp.Or(train.Check(), valid.Check()); err != nil {
+		return err
+	}
+	if len(valid.Graphs) == 0 {
+		return errors.New("there are no validation graphs: Dataset.HoldOut sets some aside")
+	}
+	if err := cmp.Or(train.CheckLabelled(), valid.CheckLabelled()); err != nil {
+		return err
+	}
+	if train.Task != valid.Task || !slices.Equal(train.Targets, valid.Targets) {
+		return errors.New("the training and validation graphs have different tasks or targets")
+	}
+	if train.Task != graphs.Classification {
+		return nil
+	}
+	counts := train.ClassCounts()
+	if len(counts) < 2 {
+		return fmt.Errorf("the training graphs have only one class, %q: classification needs at least two", train.Graphs[0].Label)
+	}
+	for _, class := range valid.Classes() {
+		if counts[class] == 0 {
+			return fmt.Errorf("class %q occurs in the validation graphs but not in the training graphs", class)
+		}
+	}
+	return nil
+}
+
+// Do runs the job. Given a folder it loads a finished result instead, or resumes
+// from a checkpoint, and waits while another process does the same job there.
+func (j Job) Do(ctx context.Context, o learn.Options) error {
+	if o.Dir == "" {
+		return j.Fit("")
+	}
+	identity, err := json.Marshal([]any{archive.Version, j.Settings, o.Seed, digest.Dataset(j.Train), digest.Dataset(j.Valid)})
+	if err != nil {
+		return err
+	}
+	sum := sha256.Sum256(identity)
+	base := filepath.Join(o.Dir, fmt.Sprintf("%s-%x", j.Kind, sum[:8]))
+	model, checkpoint := base+".model", base+".checkpoint"
+	load := func() (done bool, err error) {
+		curve, err := j.Load(model)
+		if errors.Is(err, fs.ErrNotExist) {
+			return false, nil
+		} else if err != nil {
+			return true, fmt.Errorf("%w; delete it to train again", err)
+		}
+		o.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: curve})
+		return true, nil
+	}
+	if done, err := load(); done { // needs no lock, so a read-only folder serves too
+		return err
+	}
+	unlock, err := home.Lock(ctx, base)
+	if err != nil {
+		return fmt.Errorf("work folder %s: %w", o.Dir, err)
+	}
+	defer unlock()
+	if done, err := load(); done {
+		return err
+	}
+	if err := j.Fit(checkpoint); err != nil {
+		return err
+	}
+	if err := j.Save(model); err != nil {
+		return err
+	}
+	// Whoever takes the lock from now on finds the model, so its file can go too.
+	_, _ = os.Remove(checkpoint), os.Remove(base+".lock")
+	return nil
+}
