@@ -32,6 +32,12 @@ var sets = []struct {
 	{"ENZYMES", withErricaFolds(knownTU("ENZYMES", counts{600, 19_580, 37_282}), "CHEMICAL/ENZYMES")},
 	{"MUTAG", knownTU("MUTAG", counts{188, 3_371, 3_721})},
 	{"Cuneiform", knownTU("Cuneiform", counts{267, 5_680, 11_961})},
+	{"sr25", sr25},
+	{"exp", exp},
+	{"brec", brec},
+	{"ogbg-molhiv", ogb("molhiv", "hiv", counts{41_127, 1_049_163, 1_129_688})},
+	{"ogbg-molesol", ogb("molesol", "esol", counts{1_128, 14_991, 15_428})},
+	{"qm9", qm9},
 }
 
 // Names returns the names of the catalog's sets. Load also takes that of any other TU set.

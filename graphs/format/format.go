@@ -41,10 +41,14 @@ type reader struct {
 
 var readers = []reader{
 	{[]string{"_a.txt"}, readTU},
+	{[]string{ogbNodeCounts}, readOGB},
+	{[]string{".sdf", ".sd", ".mol"}, readSDF},
 	{[]string{".g6", ".graph6"}, readGraph6},
+	{[]string{".npy"}, readNPY},
+	{[]string{"graphsat.txt"}, readEXP},
 }
 
-const knownFormats = "TU (NAME_A.txt), OGB (num-node-list.csv), graph6 (.g6), BREC (.npy), EXP (GRAPHSAT.txt) and SDF (.sdf)"
+const knownFormats = "TU and OGB (a folder or .zip), graph6 (.g6), BREC (.npy), EXP (.txt) and SDF (.sdf)"
 
 // read finds the one data set that the user meant.
 func (s *source) read() (*graphs.Dataset, error) {
@@ -56,6 +60,13 @@ func (s *source) read() (*graphs.Dataset, error) {
 		if len(found) == 1 {
 			return r.read(s, found[0])
 		}
+	}
+	if s.alone && hasEnding(s.files[0].plainName(), ".txt") {
+		data, err := readEXP(s, s.files[0])
+		if err != nil {
+			return nil, fmt.Errorf("%w (a .txt file is read in EXP's format; for a TU set, name its folder)", err)
+		}
+		return data, nil
 	}
 	return nil, fmt.Errorf("%s is not in a known format: these are %s", s.path, knownFormats)
 }

@@ -53,8 +53,7 @@ func WriteGraph6(w io.Writer, list []*graphs.Graph) error {
 func readGraph6(_ *source, f *file) (*graphs.Dataset, error) {
 	data := &graphs.Dataset{Name: f.stem()}
 	err := f.eachLine(func(_ int, line []byte) error {
-		line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte(">>graph6<<"))
-		if len(line) == 0 {
+		if line = trimGraph6(line); len(line) == 0 {
 			return nil
 		}
 		g, err := decodeGraph6(line)
@@ -66,6 +65,10 @@ func readGraph6(_ *source, f *file) (*graphs.Dataset, error) {
 		return nil
 	})
 	return data, err
+}
+
+func trimGraph6(text []byte) []byte {
+	return bytes.TrimPrefix(bytes.TrimSpace(text), []byte(">>graph6<<"))
 }
 
 func decodeGraph6(text []byte) (*graphs.Graph, error) {

@@ -11,7 +11,7 @@ const (
 	maxLine          = 16 << 20          // bytes
 	maxColumns       = 100_000
 	maxGraph6Nodes   = 14_000    // such a graph fits in a line
-	maxEmptyGraphs   = 100_000   // graphs that no line mentions
+	maxEmptyGraphs   = 100_000   // graphs beyond one for each node
 	maxUnlistedNodes = 1_000_000 // nodes that no line mentions
 	maxFolderFiles   = 100_000
 	maxFolderDepth   = 4
@@ -29,6 +29,10 @@ func unpackLimit(packed int64) int64 {
 }
 
 var errUnpacksTooFar = fmt.Errorf("it unpacks to more than the limit of %d times its size, or %d GiB: unpack it first if it is sound", unpackRatio, maxUnpacked>>30)
+
+func tooManyGraphs(claim extent, nodes int) error {
+	return fmt.Errorf("%s claims %d graphs for %s: the limit is %d more graphs than nodes", claim.from.shown, claim.rows, counted(nodes, "node"), maxEmptyGraphs)
+}
 
 // counter counts the bytes that are read through it.
 type counter struct {

@@ -11,26 +11,39 @@ import (
 // The TU and OGB formats are tables of plain values with no header, in which
 // row i of one file describes the same node, edge or graph as row i of another.
 
-// splitRow appends the values of a line, which are divided by semicolons if it
-// has any, or else by commas, or else by white space.
+// splitRow appends the values of a line, which are divided by the first that
+// it has of semicolons, commas, tabs and spaces.
 func splitRow(values [][]byte, line []byte) ([][]byte, error) {
-	parts := bytes.FieldsSeq(line)
-	if bytes.IndexByte(line, ';') >= 0 {
-		parts = bytes.SplitSeq(line, []byte{';'})
-	} else if bytes.IndexByte(line, ',') >= 0 {
-		parts = bytes.SplitSeq(line, []byte{','})
+	separator := byte(' ')
+	for _, c := range []byte("\t,;") {
+		if bytes.IndexByte(line, c) >= 0 {
+			separator = c
+		}
 	}
-	for value := range parts {
+	for more := true; more; {
+		var value []byte
+		value, line, more = bytes.Cut(line, []byte{separator})
+		if value = bytes.TrimSpace(value); len(value) == 0 && separator == ' ' {
+			continue
+		}
 		if len(values) == maxColumns {
 			return nil, fmt.Errorf("it has more than the limit of %d columns", maxColumns)
 		}
-		value = bytes.TrimSpace(value)
 		if n := len(value); n >= 2 && value[0] == '"' && value[n-1] == '"' {
 			value = value[1 : n-1]
 		}
 		values = append(values, value)
 	}
 	return values, nil
+}
+
+// filledWidth is the number of values up to the last that is not empty.
+func filledWidth(values [][]byte) int {
+	n := len(values)
+	for n > 0 && len(values[n-1]) == 0 {
+		n--
+	}
+	return n
 }
 
 // eachRow calls visit with the values of each row that has any. All rows must
@@ -42,10 +55,7 @@ func (f *file) eachRow(width int, visit func(values [][]byte) error) (firstEmpty
 		if values, err = splitRow(values[:0], line); err != nil {
 			return err
 		}
-		filled := len(values)
-		for filled > 0 && len(values[filled-1]) == 0 {
-			filled--
-		}
+		filled := filledWidth(values)
 		if filled == 0 {
 			if firstEmpty == 0 {
 				firstEmpty = number
@@ -56,11 +66,15 @@ func (f *file) eachRow(width int, visit func(values [][]byte) error) (firstEmpty
 			width = filled
 		}
 		if filled > width || len(values) < width {
-			return fmt.Errorf("%s has %s, but this file's rows have %d", quote(line), counted(filled, "value"), width)
+			return ragged(line, filled, width)
 		}
 		return visit(values[:width])
 	})
 	return firstEmpty, err
+}
+
+func ragged(line []byte, values, width int) error {
+	return fmt.Errorf("%s has %s, but this file's rows have %d", quote(line), counted(values, "value"), width)
 }
 
 // extent is the number of rows that a table must have, and where that number comes from.
@@ -76,6 +90,14 @@ func (e extent) String() string {
 	return fmt.Sprintf("%s has %s", e.from.name, counted(e.rows, e.noun))
 }
 
+func (e extent) exceeded() error {
+	return fmt.Errorf("there are too many rows: %v, and this file takes one row for each, with no header", e)
+}
+
+func (e extent) missed(f *file, rows int) error {
+	return fmt.Errorf("%s has %s, but %v", f.shown, counted(rows, "row"), e)
+}
+
 // readColumns reads a table as [column][row]. A nil file has no columns.
 func readColumns[T any](f *file, width int, want extent, parse func([]byte) (T, error)) ([][]T, error) {
 	if f == nil {
@@ -84,7 +106,7 @@ func readColumns[T any](f *file, width int, want extent, parse func([]byte) (T, 
 	columns, rows := make([][]T, width), 0
 	firstEmpty, err := f.eachRow(width, func(values [][]byte) error {
 		if rows == want.rows {
-			return fmt.Errorf("there are too many rows: %v, and this file takes one row for each, with no header", want)
+			return want.exceeded()
 		}
 		if rows++; len(columns) == 0 {
 			columns = make([][]T, len(values))
@@ -104,7 +126,7 @@ func readColumns[T any](f *file, width int, want extent, parse func([]byte) (T, 
 	case rows < want.rows && firstEmpty > 0:
 		return nil, f.errorAt(firstEmpty, fmt.Errorf("the row is empty, and the file has only %s where %v", counted(rows, "row"), want))
 	case rows < want.rows:
-		return nil, fmt.Errorf("%s has %s, but %v", f.shown, counted(rows, "row"), want)
+		return nil, want.missed(f, rows)
 	}
 	return columns, nil
 }
@@ -120,6 +142,17 @@ func readFeatures(labels, attributes *file, want extent) (features graphs.Featur
 // selectRows returns the features of one graph out of those of all.
 func selectRows(all graphs.Features, rows []int32) graphs.Features {
 	return graphs.Features{Labels: gather(all.Labels, rows), Attributes: gather(all.Attributes, rows)}
+}
+
+// sliceRows is selectRows for a range of rows, without copying them.
+func sliceRows(all graphs.Features, from, to int) (part graphs.Features) {
+	for _, column := range all.Labels {
+		part.Labels = append(part.Labels, column[from:to:to])
+	}
+	for _, column := range all.Attributes {
+		part.Attributes = append(part.Attributes, column[from:to:to])
+	}
+	return part
 }
 
 func gather[T any](columns [][]T, rows []int32) [][]T {

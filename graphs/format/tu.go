@@ -99,10 +99,10 @@ func tuGraphs(owner []int32, indicator, labelFile, targetFile *file) (*graphs.Da
 		listed = extent{0, "graph", cmp.Or(labelFile, targetFile)}
 	}
 	if listed.rows < count.rows {
-		return nil, fmt.Errorf("%s has %s, but %v", listed.from.shown, counted(listed.rows, "row"), count)
+		return nil, count.missed(listed.from, listed.rows)
 	}
 	if listed.rows > len(owner)+maxEmptyGraphs {
-		return nil, fmt.Errorf("%s claims %d graphs for %s: the limit is %d more graphs than nodes", listed.from.shown, listed.rows, counted(len(owner), "node"), maxEmptyGraphs)
+		return nil, tooManyGraphs(listed, len(owner))
 	}
 
 	data := &graphs.Dataset{Graphs: make([]*graphs.Graph, listed.rows)}
