@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,7 +42,8 @@ func (k *Kernel) installTools(ctx context.Context) error {
 		return fmt.Errorf("downloading GoNB, which needs go to reach its module proxy once: %w", err)
 	}
 	version, root, _ := strings.Cut(toolchain, "\n")
-	k.goBin, k.toolBin = filepath.Join(root, "bin"), k.path("tools", digest(version, tools))
+	modules := slices.Sorted(strings.SplitSeq(tools, "\n")) // go lists them in no fixed order
+	k.goBin, k.toolBin = filepath.Join(root, "bin"), k.path("tools", digest(append(modules, version)...))
 	k.Versions["Go"] = strings.TrimPrefix(version, "go")
 	_, rest, _ := strings.Cut(tools, "/gonb v")
 	k.Versions["GoNB"], _, _ = strings.Cut(rest, "\n")
