@@ -3,7 +3,9 @@
 package learn
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/graphnb/graphnb/graphs"
 )
@@ -24,6 +26,9 @@ type Model interface {
 	// Classes returns the labels that the probabilities stand for, or nil
 	// before training and for numeric targets.
 	Classes() []string
+
+	// Targets returns the names of the predicted values, or nil before training and for classification.
+	Targets() []string
 
 	// Curve returns the validation curve of the training run.
 	Curve() []Point
@@ -60,6 +65,14 @@ type Point struct {
 	TrainLoss  float64 `json:"train_loss"`  // the objective's mean over the last epoch
 	ValidLoss  float64 `json:"valid_loss"`  // selects the checkpoint: lower is better
 	ValidScore float64 `json:"valid_score"` // the task's metric, such as accuracy
+}
+
+// Selected returns the point whose weights training keeps: the first with the lowest validation loss.
+func Selected(curve []Point) Point {
+	if len(curve) == 0 {
+		return Point{}
+	}
+	return slices.MinFunc(curve, func(a, b Point) int { return cmp.Compare(a.ValidLoss, b.ValidLoss) })
 }
 
 // Training holds the settings of the training loop, which all models share.

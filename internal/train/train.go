@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -192,13 +193,7 @@ func (l *loop) validate(ctx context.Context) error {
 
 // sinceBest counts the validations after the first one with the lowest loss.
 func (l *loop) sinceBest() int {
-	best := 0
-	for i, p := range l.Curve {
-		if p.ValidLoss < l.Curve[best].ValidLoss {
-			best = i
-		}
-	}
-	return len(l.Curve) - 1 - best
+	return len(l.Curve) - 1 - slices.Index(l.Curve, learn.Selected(l.Curve))
 }
 
 func (l *loop) hasConverged() bool {

@@ -1,0 +1,230 @@
+package gdc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/graphnb/graphnb/internal/settings"
+	"github.com/graphnb/graphnb/internal/train"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// Objective is what training minimises.
+type Objective string
+
+const (
+	Den Objective = "den" // L_DEN, Eq. 15: the denoising error under the true class
+	Clf Objective = "clf" // L_CLF, Eq. 16: cross-entropy, with the negated errors as logits
+	Sum Objective = "sum" // L_SUM, Eq. 17: both
+)
+
+// Order is how nodes are arranged in the adjacency matrix. Ties are broken at random.
+type Order string
+
+const (
+	OrderRandom  Order = "random"  // uniformly random: the paper's
+	OrderNone    Order = "none"    // as given: the paper's ablation, and not invariant
+	OrderDegree  Order = "degree"  // higher degrees first
+	OrderRefine  Order = "refine"  // by degree, then by colour refinement
+	OrderBreadth Order = "breadth" // breadth-first from the highest degree
+)
+
+// Features is how the network sees node labels and attributes. Edge features are not used.
+type Features string
+
+const (
+	FeaturesClean    Features = "clean"    // as conditioning: the model is p(A | X, y)
+	FeaturesDiffused Features = "diffused" // noised and denoised with the edges, as in SwinGNN: p(A, X | y)
+	FeaturesNone     Features = "none"     // not at all
+)
+
+// Method is how a class is scored for one node order.
+type Method string
+
+const (
+	Approx Method = "approx" // the negated denoising error, Eq. 19
+	Exact  Method = "exact"  // the log-likelihood from the probability-flow ODE, Eq. 20
+)
+
+// Combine is how the scores of several node orders become one answer.
+type Combine string
+
+const (
+	Vote Combine = "vote" // the majority, as in Algorithm 1; probabilities are shares of the votes
+	Mean Combine = "mean" // the mean score; probabilities are its calibrated softmax
+)
+
+// Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
+type Config struct {
+	Objective  Objective `json:"objective"`
+	Pretrain   int       `json:"pretrain"` // epochs under L_DEN, which Objective then fine-tunes
+	Order      Order     `json:"order"`
+	Features   Features  `json:"features"`
+	SizeAware  bool      `json:"size_aware"`  // tell the network the node count and which entries are padding
+	NoiseMean  float64   `json:"noise_mean"`  // of ln σ
+	NoiseStd   float64   `json:"noise_std"`   // of ln σ
+	Draws      int       `json:"draws"`       // noise draws a graph and step, averaged inside the softmax
+	ValidDraws int       `json:"valid_draws"` // orders a graph at each validation, the same every time
+	Calibrate  bool      `json:"calibrate"`   // fit a temperature and the class prior on the validation graphs
+	Buckets    []int     `json:"buckets"`     // the node counts that graphs are padded to; the last is the limit
+	Crop       int       `json:"crop"`        // training sees this many nodes of a larger graph; 0 for all
+	Cutoff     int       `json:"cutoff"`      // skip larger graphs in training and decline them in prediction; 0 for none
+
+	Network
+	learn.Training
+	Inference
+}
+
+// Network is the size of the SwinGNN.
+type Network struct {
+	Width     int   `json:"width"`     // channels of the first stage; each further stage doubles them
+	Depths    []int `json:"depths"`    // blocks in each stage; every second block shifts its windows
+	Heads     int   `json:"heads"`     // attention heads of the first stage; each further stage doubles them
+	Patch     int   `json:"patch"`     // nodes along the side of a token
+	Window    int   `json:"window"`    // tokens along the side of an attention window
+	Embedding int   `json:"embedding"` // width of the noise and class embedding
+}
+
+// Inference holds the settings that can change after training; see [Model.With].
+type Inference struct {
+	Method   Method  `json:"inference"`
+	Orders   int     `json:"orders"` // P, the most node orders a graph; 0 means 128 for Approx and 3 for Exact
+	Combine  Combine `json:"combine"`
+	Settle   float64 `json:"settle"`    // stop drawing orders once a class leads by so many standard errors; 0 draws all
+	Noises   int     `json:"noises"`    // noise draws an order for Approx, or Hutchinson probes for Exact
+	ODESteps int     `json:"ode_steps"` // Runge-Kutta steps of Exact, each of four passes
+	ODEEnd   float64 `json:"ode_end"`   // the noise level t at which Exact stops
+	Sampling int     `json:"sampling"`  // noise levels of the sampler
+}
+
+// DefaultConfig returns a small network that trains in under a minute on two cores.
+func DefaultConfig() Config {
+	return Config{
+		Objective: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true,
+		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
+		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
+		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},
+		Training:  learn.Training{Steps: 800, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 0.01},
+		Inference: Inference{Method: Approx, Combine: Mean, Settle: 3, Noises: 1, ODESteps: 16, ODEEnd: 4, Sampling: 256},
+	}
+}
+
+// PaperMethod returns c with the paper's choices, whatever the network's size: random
+// orders, diffused features, the majority of 300 orders, and its cut-off for
+// PROTEINS. For IMDB-BINARY the paper's Cutoff is 128. It is --set preset=paper.
+func (c Config) PaperMethod() Config {
+	c.Order, c.Features, c.SizeAware, c.Calibrate, c.Cutoff = OrderRandom, FeaturesDiffused, false, false, 192
+	c.NoiseMean, c.NoiseStd = -1.2, 1.2
+	c.Combine, c.Orders, c.Settle = Vote, 300, 0
+	return c
+}
+
+// PaperSize returns c with the official SwinGNN's size, padding and optimiser,
+// which need a GPU. It is --set preset=paper-size.
+func (c Config) PaperSize() Config {
+	c.Network = Network{Width: 60, Depths: []int{1, 1, 3, 1}, Heads: 3, Patch: 4, Window: 8, Embedding: 512}
+	c.Buckets, c.Crop = []int{128, 192, 256, 512, 1024}, 0
+	c.LearningRate, c.FinalRate, c.Warmup = 1e-4, 1, 0
+	return c
+}
+
+// Set returns c changed by "key=value" settings, in their order, and checks the result.
+func (c Config) Set(list ...string) (Config, error) {
+	for _, setting := range list {
+		key, value, err := settings.Split(setting)
+		switch {
+		case err != nil:
+		case key != "preset":
+			err = settings.Apply(&c, setting)
+		case value == "paper":
+			c = c.PaperMethod()
+		case value == "paper-size":
+			c = c.PaperSize()
+		default:
+			err = settings.OneOf(key, value, "paper", "paper-size")
+		}
+		if err != nil {
+			return c, err
+		}
+	}
+	return c, c.check()
+}
+
+func (c Config) clone() Config {
+	c.Buckets, c.Depths = slices.Clone(c.Buckets), slices.Clone(c.Depths)
+	return c
+}
+
+// largestBucket bounds the settings: the matrices of one such graph take a few GB.
+const largestBucket = 4096
+
+func (c Config) check() error {
+	if err := cmp.Or(
+		settings.OneOf("objective", c.Objective, Clf, Den, Sum),
+		settings.Between("pretrain", c.Pretrain, 0, 1_000_000),
+		settings.OneOf("order", c.Order, OrderRandom, OrderNone, OrderDegree, OrderRefine, OrderBreadth),
+		settings.OneOf("features", c.Features, FeaturesClean, FeaturesDiffused, FeaturesNone),
+		settings.Between("noise_mean", c.NoiseMean, -6, 4),
+		settings.Between("noise_std", c.NoiseStd, 0, 4),
+		settings.Between("draws", c.Draws, 1, 64),
+		settings.Between("valid_draws", c.ValidDraws, 1, 1000),
+		settings.Between("cutoff", c.Cutoff, 0, largestBucket),
+		c.Network.check(), train.Check(c.Training), c.Inference.check(),
+	); err != nil {
+		return err
+	}
+	previous := 0
+	for _, size := range c.Buckets {
+		if size <= previous || size%c.Patch != 0 || size > largestBucket {
+			return fmt.Errorf("setting buckets must rise in multiples of patch (%d) up to %d, which %d does not", c.Patch, largestBucket, size)
+		}
+		previous = size
+	}
+	if previous == 0 {
+		return errors.New("setting buckets is empty")
+	}
+	if c.Crop != 0 {
+		return settings.Between("crop", c.Crop, 2, largestBucket)
+	}
+	return nil
+}
+
+func (n Network) check() error {
+	err := cmp.Or(
+		settings.Between("width", n.Width, 2, 1024),
+		settings.Between("depths, by its length,", len(n.Depths), 1, 6),
+		settings.Between("heads", n.Heads, 1, 64),
+		settings.Between("patch", n.Patch, 1, 16),
+		settings.Between("window", n.Window, 1, 16),
+		settings.Between("embedding", n.Embedding, 1, 4096),
+	)
+	for _, depth := range n.Depths {
+		err = cmp.Or(err, settings.Between("depths", depth, 0, 24))
+	}
+	if err == nil && (n.Width%2 != 0 || n.Width%n.Heads != 0) {
+		err = fmt.Errorf("setting width must be even and a multiple of heads (%d), not %d", n.Heads, n.Width)
+	}
+	return err
+}
+
+func (i Inference) check() error {
+	return cmp.Or(
+		settings.OneOf("inference", i.Method, Approx, Exact),
+		settings.Between("orders", i.Orders, 0, 10_000),
+		settings.OneOf("combine", i.Combine, Mean, Vote),
+		settings.Between("settle", i.Settle, 0, 100),
+		settings.Between("noises", i.Noises, 1, 1000),
+		settings.Between("ode_steps", i.ODESteps, 1, 10_000),
+		settings.Between("ode_end", i.ODEEnd, 0.01, 1000),
+		settings.Between("sampling", i.Sampling, 2, 10_000),
+	)
+}
+
+func (i Inference) orders() int {
+	if i.Method == Exact {
+		return cmp.Or(i.Orders, 3)
+	}
+	return cmp.Or(i.Orders, 128)
+}

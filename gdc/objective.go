@@ -1,0 +1,30 @@
+package gdc
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/graphnb/graphnb/internal/nn"
+)
+
+// classesNeeded returns under how many classes a training graph must be denoised.
+func (o Objective) classesNeeded(classes int) int {
+	if o == Den {
+		return 1
+	}
+	return classes
+}
+
+// loss builds the objective. errors is L_DEN, Eq. 15, as [graphs·draws, K].
+// truth is [graphs, K]: a graph's share of the batch at its class, and 0 elsewhere.
+func (o Objective) loss(errors, truth *Node) *Node {
+	errors = ReduceMean(Reshape(errors, nn.Dims(truth)[0], -1, nn.Channels(truth)), 1)
+	den := ReduceAllSum(Mul(truth, errors))
+	if o == Den {
+		return den
+	}
+	clf := Neg(ReduceAllSum(Mul(truth, LogSoftmax(Neg(errors))))) // Eq. 16, which omits the minus: an error is a negated logit
+	if o == Clf {
+		return clf
+	}
+	return Add(den, clf) // Eq. 17
+}

@@ -1,0 +1,128 @@
+package gdc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphnb/graphnb/graphs"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// Predict implements [learn.Model] by Algorithm 1, as the model's [Inference] says.
+// A graph past the Cutoff is declined: it gets no label and equal probabilities.
+func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...learn.Option) ([]learn.Prediction, error) {
+	s, items, err := m.start(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+
+	classes := m.learnt.Classes
+	predictions := make([]learn.Prediction, len(items))
+	var places []int // of the accepted graphs
+	for i, it := range items {
+		if predictions[i].Graph = data.GraphName(i); it.declined {
+			predictions[i].Probabilities = softmax(make([]float64, len(classes)))
+		} else {
+			places = append(places, i)
+		}
+	}
+	if declined := len(items) - len(places); declined > 0 {
+		s.Warn(fmt.Sprintf("graphs past the model's cutoff of %d nodes get no label", m.config.Cutoff))
+	}
+
+	plan := drawing{score: s.scorer(), orders: m.config.orders(), stage: "predicting"}
+	if m.config.Settle > 0 {
+		plan.settled = func(t *tally) bool { return t.apply(m.ballot).leads(m.config.Settle) }
+	}
+	var fault error
+	err = s.draw(ctx, accepted(items), plan, func(i int, t *tally) {
+		p := &predictions[places[i]]
+		if err := t.check(); err != nil {
+			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", p.Graph, err))
+			return
+		}
+		var class int
+		class, p.Probabilities = m.decide(t)
+		p.Label, p.Passes = classes[class], len(t.scores)*len(classes)*m.config.passes()
+	})
+	if err = cmp.Or(err, fault); err != nil {
+		return nil, err
+	}
+	return predictions, nil
+}
+
+// start prepares data and opens a session, which the caller must close.
+func (m *Model) start(ctx context.Context, data *graphs.Dataset, options []learn.Option) (*session, []*item, error) {
+	if m.learnt.weights == nil {
+		return nil, nil, errUntrained
+	}
+	o := learn.Resolve(options...)
+	items, err := m.prepare(data, o.Warn)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := m.open(ctx, o)
+	return s, items, err
+}
+
+// startAll is start for calls that have no way to decline a graph. They ignore the cut-off.
+func (m *Model) startAll(ctx context.Context, data *graphs.Dataset, options []learn.Option) (*session, []*item, error) {
+	whole := *m
+	whole.config.Cutoff = 0
+	return whole.start(ctx, data, options)
+}
+
+func (s *session) scorer() scorer {
+	if s.config.Method == Exact {
+		return s.exact(s.config.Noises)
+	}
+	return s.approximate(s.config.Noises)
+}
+
+// passes counts the network evaluations for one order and class.
+func (i Inference) passes() int {
+	if i.Method == Exact {
+		return i.Noises * 4 * i.ODESteps
+	}
+	return i.Noises
+}
+
+// ballot is what one order's scores add to the answer: a vote, or logits.
+func (m *Model) ballot(scores []float64) []float64 {
+	logits := m.logits(scores)
+	if m.config.Combine == Mean {
+		return logits
+	}
+	vote := make([]float64, len(logits))
+	vote[floats.MaxIdx(logits)] = 1
+	return vote
+}
+
+// decide combines a graph's orders. The mean score breaks a tied vote.
+func (m *Model) decide(t *tally) (class int, probabilities []float64) {
+	logits := m.logits(t.mean())
+	if m.config.Combine == Mean {
+		return floats.MaxIdx(logits), softmax(logits)
+	}
+	shares := t.apply(m.ballot).mean()
+	for c := range shares {
+		if cmp.Or(cmp.Compare(shares[c], shares[class]), cmp.Compare(logits[c], logits[class])) > 0 {
+			class = c
+		}
+	}
+	return class, shares
+}
+
+func softmax(logits []float64) []float64 {
+	probabilities, total := slices.Clone(logits), floats.LogSumExp(logits)
+	for i := range probabilities {
+		probabilities[i] = math.Exp(logits[i] - total)
+	}
+	return probabilities
+}
