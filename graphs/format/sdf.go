@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 
@@ -31,7 +30,7 @@ func readSDF(src *source, f *file) (*graphs.Dataset, error) {
 	data := p.data
 	data.Notes = p.simple.notes()
 	if p.dataItems > 0 {
-		data.Notes = append(data.Notes, fmt.Sprintf("Ignored %s; targets come from a table %s.csv.", counted(p.dataItems, "data item"), path.Base(f.plainName())))
+		data.Notes = append(data.Notes, fmt.Sprintf("Ignored %s; targets come from a table beside the file.", counted(p.dataItems, "data item")))
 	}
 	if !p.spatial {
 		data.Notes = append(data.Notes, "All atoms lie in the plane z = 0, so the distances may be those of a drawing.")
@@ -121,6 +120,9 @@ func (p *sdfParser) atom(line []byte) (err error) {
 	for i := range position {
 		if position[i], err = parseNumber(field(line, 10*i, 10*i+10)); err != nil {
 			return fmt.Errorf("%w: coordinates take ten characters each", err)
+		}
+		if math.Abs(position[i]) > 1e10 { // which keeps the distances finite
+			return fmt.Errorf("the coordinate %g is out of range", position[i])
 		}
 	}
 	element, err := p.labels.label(field(line, 31, 34))

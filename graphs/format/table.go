@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/graphnb/graphnb/graphs"
@@ -115,6 +116,10 @@ func readColumns[T any](f *file, width int, want extent, parse func([]byte) (T, 
 			parsed, err := parse(value)
 			if err != nil {
 				return err
+			}
+			if n := len(columns[i]); n == cap(columns[i]) && want.rows > 0 {
+				// The stated size is trusted only as far as the rows so far bear it out.
+				columns[i] = slices.Grow(columns[i], min(want.rows-n, 7*n+1))
 			}
 			columns[i] = append(columns[i], parsed)
 		}

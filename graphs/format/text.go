@@ -24,7 +24,7 @@ func (f *file) eachLine(visit func(number int, line []byte) error) error {
 	return f.use(func(r io.Reader) error {
 		scanner := bufio.NewScanner(asText(r))
 		scanner.Buffer(make([]byte, 16<<10), maxLine)
-		scanner.Split(splitLines)
+		scanner.Split(splitLines())
 		number := 0
 		for scanner.Scan() {
 			if number++; number > maxCount {
@@ -50,23 +50,25 @@ func (f *file) errorAt(line int, err error) error {
 	return fmt.Errorf("%s, line %d: %w", f.shown, line, err)
 }
 
-// splitLines is bufio.ScanLines, but a lone carriage return also ends a line.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for i, c := range data {
-		switch {
-		case c != '\n' && c != '\r':
-		case c == '\r' && i+1 == len(data) && !atEOF:
-			return 0, nil, nil
-		case c == '\r' && i+1 < len(data) && data[i+1] == '\n':
-			return i + 2, data[:i], nil
-		default:
-			return i + 1, data[:i], nil
+// splitLines is like bufio.ScanLines, but a lone carriage return also ends a line,
+// and a long line is not searched again from its start each time that it grows.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		end := searched
+		for end < len(data) && data[end] != '\n' && data[end] != '\r' {
+			end++
 		}
+		if rest := data[end:]; len(data) == 0 || !atEOF && (len(rest) == 0 || string(rest) == "\r") {
+			searched = end
+			return 0, nil, nil
+		}
+		searched, advance = 0, min(end+1, len(data))
+		if bytes.HasPrefix(data[end:], []byte("\r\n")) {
+			advance++
+		}
+		return advance, data[:end], nil
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
 }
 
 // quote shows a value in a message, cut to a readable length.

@@ -59,8 +59,9 @@ func Tree(g *graphs.Graph, depth, rounds int) (*Node, error) {
 
 // Hash returns an isomorphism invariant over all n^depth paths, where a path
 // individualises any nodes in turn, and refinement runs for some rounds, or until
-// [Stable], at the start and after each. It separates every pair of graphs that a
-// message-passing network with that many layers can separate over the same paths.
+// [Stable], at the start and after each. It hashes the multiset of the paths' colour
+// histograms, so it bounds what the mean of a message-passing network with that many
+// layers can separate over the same paths.
 //
 // Depth 0 with Stable is the 1-WL test. Work that would take more than about a minute is refused at once.
 func Hash(ctx context.Context, g *graphs.Graph, depth, rounds int) (Colour, error) {
@@ -96,12 +97,12 @@ func (r *refiner) hash(ctx context.Context, depth int, s schedule) Colour {
 	var walk func(colours []Colour, level int) Colour
 	walk = func(colours []Colour, level int) Colour {
 		r.refine(colours, s, nil)
-		var children Colour
+		sum := combine(histogram(colours), Colour(level)) // a plain sum pools the paths, as a mean over particles does
 		for v := 0; level < depth && v < r.Nodes && ctx.Err() == nil; v++ {
 			buffers[level] = individualise(buffers[level], colours, v)
-			children += walk(buffers[level], level+1)
+			sum += walk(buffers[level], level+1)
 		}
-		return combine(histogram(colours), children)
+		return sum
 	}
 	return walk(slices.Clone(r.initial), 0)
 }
