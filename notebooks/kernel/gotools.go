@@ -78,8 +78,9 @@ func (k *Kernel) warmCache(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("making a Go workspace: %w", err)
 	}
-	// A checkout that is being edited may not compile, and its other packages are still of use.
-	if err := run("build", filepath.Join(k.Module, "...")); err != nil && ctx.Err() == nil {
+	// "go list -export" compiles as "go build" does, but spends no seconds on linking the command.
+	if err := run("list", "-export", filepath.Join(k.Module, "...")); err != nil && ctx.Err() == nil {
+		// A checkout that is being edited may not compile, and its other packages are still of use.
 		k.say("warning: not all of graphnb's packages compile: %v", err)
 	}
 	return ctx.Err()

@@ -1,0 +1,111 @@
+package notebooks
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/graphnb/graphnb/notebooks/kernel"
+)
+
+func eachNotebook(t *testing.T, test func(t *testing.T, path string)) {
+	paths, _ := filepath.Glob("*.ipynb")
+	if len(paths) == 0 {
+		t.Fatal("there are no notebooks")
+	}
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) { test(t, path) })
+	}
+}
+
+func TestNotebooksExecute(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the real kernel")
+	}
+	t.Setenv("GRAPHNB_PROFILE", "smoke")
+	k, err := kernel.Setup(t.Context(), t.Output())
+	if err != nil {
+		t.Fatal(err)
+	}
+	eachNotebook(t, func(t *testing.T, path string) {
+		out := t.TempDir()
+		if err := k.Run(t.Context(), path, kernel.RunOptions{Out: out, Fresh: true}); err != nil {
+			t.Fatal(err)
+		}
+		checkExecuted(t, filepath.Join(out, path))
+	})
+}
+
+func TestCommittedNotebooksHoldCleanOutputs(t *testing.T) { eachNotebook(t, checkExecuted) }
+
+var (
+	machinePath = regexp.MustCompile(`(?:^|[^\w./~-])/(?:home|root|Users|tmp|var|private|work|mnt|opt|usr)/\S*`)
+	trouble     = regexp.MustCompile(`(?m)exit status \d+$|^signal: .*|^panic: .*|^show\.\w+: .*`)
+)
+
+// checkExecuted requires one clean run from top to bottom, with nothing of the machine that made it.
+func checkExecuted(t *testing.T, path string) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notebook struct {
+		Cells []struct {
+			Type     string `json:"cell_type"`
+			Count    int    `json:"execution_count"`
+			Source   lines
+			Metadata map[string]any
+			Outputs  []struct {
+				Type string `json:"output_type"`
+				Name string
+				Text lines
+				Data map[string]lines
+			}
+		}
+	}
+	if err := json.Unmarshal(content, &notebook); err != nil {
+		t.Fatal(err)
+	}
+	count, outputs := 0, 0
+	for _, cell := range notebook.Cells {
+		texts := []lines{cell.Source}
+		if cell.Type == "code" {
+			if count++; cell.Count != count {
+				t.Fatalf("code cell %d has the execution count %d: refresh the notebook with graphnb run", count, cell.Count)
+			}
+		}
+		if cell.Metadata["execution"] != nil {
+			t.Errorf("cell %d holds timings", count)
+		}
+		for _, output := range cell.Outputs {
+			outputs++
+			if output.Type == "error" || output.Name == "stderr" && trouble.MatchString(string(output.Text)) {
+				t.Errorf("cell %d holds an error: %s", count, output.Text)
+			}
+			texts = append(texts, output.Text, output.Data["text/html"], output.Data["text/plain"], output.Data["text/markdown"])
+		}
+		for _, text := range texts {
+			if found := machinePath.FindString(string(text)); found != "" {
+				t.Errorf("at cell %d, a path of the machine: %s", count, found)
+			}
+		}
+	}
+	if outputs == 0 {
+		t.Error("the notebook has no outputs")
+	}
+}
+
+// lines is a text, which a notebook stores whole or as a list of lines.
+type lines string
+
+func (l *lines) UnmarshalJSON(data []byte) error {
+	var parts []string
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(l))
+	}
+	*l = lines(strings.Join(parts, ""))
+	return nil
+}
