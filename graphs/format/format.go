@@ -9,7 +9,8 @@ import (
 	"github.com/graphnb/graphnb/graphs"
 )
 
-// Read reads the data set in a file, a folder or a zip archive.
+// Read reads the data set in a file, a folder or a zip archive. Names tell the
+// format: TU, OGB, graph6, BREC's NumPy arrays, EXP or SDF. Any file may be gzipped.
 //
 // Self loops are dropped and repeated edges merged, and the set's Notes say so.
 // An error is one line that names the file and, where there is one, the line.

@@ -222,6 +222,7 @@ func TestSmallFilesCannotClaimMuchMemory(t *testing.T) {
 	for fragment, path := range map[string]string{
 		"bomb.zip: it unpacks to more":    alone(t, "bomb.zip", files{"B_A.txt": "", "B_graph_indicator.txt": ones}.zipped()),
 		"txt.gz: it unpacks to more":      files{"B_A.txt": "", "B_graph_indicator.txt.gz": gzipped(ones)}.write(t),
+		"g6.gz: it unpacks to more":       alone(t, "bomb.g6.gz", gzipped(strings.Repeat("@\n", 8<<20))),
 		"claims 999999999 graphs":         bare.with("T_graph_indicator.txt", "999999999").write(t),
 		`"1e30" is above the limit`:       bare.with("T_graph_indicator.txt", "1e30").write(t),
 		"claims 999999999 nodes":          ogb.write(t),

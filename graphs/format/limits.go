@@ -18,7 +18,6 @@ const (
 	maxSplitsBytes   = 256 << 20
 
 	// Compressed data may unpack to unpackSlack + unpackRatio times its size, up to maxUnpacked.
-	// The public sets stay below a ratio of 50.
 	unpackSlack = 8 << 20
 	unpackRatio = 200
 	maxUnpacked = 16 << 30

@@ -157,6 +157,10 @@ func setOGBLabels(data *graphs.Dataset, f *file, count extent) error {
 	if err != nil || len(columns) == 0 {
 		return err
 	}
+	known := func(value float64) bool { return !math.IsNaN(value) }
+	for len(columns) > 1 && !slices.ContainsFunc(columns[len(columns)-1], known) {
+		columns = columns[:len(columns)-1] // each row ends in a separator
+	}
 	binary, missing := true, 0
 	for _, column := range columns {
 		for _, value := range column {

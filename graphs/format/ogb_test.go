@@ -35,6 +35,7 @@ classification [] {[label_1 label_2] []} {[] [attribute]}
 func TestOGBTasks(t *testing.T) {
 	for labels, want := range map[string]string{
 		"0.0\n1.0\n1.0\n":  "classification 0[] 1[] 1[]",
+		"0,\n1,\n0,\n":     "classification 0[] 1[] 0[]",
 		"0\n7\n36\n":       "classification 0[] 7[] 36[]",
 		"0.0\n7.0\n-1\n":   "regression [0] [7] [-1]",
 		"0,1\n,\n1.0,\n":   "multi-label [0 1] [NaN NaN] [1 NaN]",

@@ -40,11 +40,12 @@ regression [mu gap] {[element charge] []} {[bond] [distance]}
 first "" [1.5 -2]: 3 {[[C O Cl] [0 -1 0]] []} [{0 1} {0 2}] [[5 3]][[double single]]
 second "" [3 4]: 2 {[[Na N] [2 0]] []} [] [[]][[]]
 Ignored 1 data item; targets come from a table beside the file.
-Ignored 1 row of targets without a molecule.`
+Ignored 1 row of targets without a molecule.
+Ignored the table's columns without numbers: smiles.`
 
 func TestSDF(t *testing.T) {
 	wantDump(t, filepath.Join(sdfSample.write(t), "m.sdf"), sdfDump)
-	wantDump(t, sdfSample.with("m.sdf.csv", "My molecules;;\n\n;mu;Mol ID;gap\n0;1.5;first;-2\n;;;\n1;3;second;4\n2;0;third;0\n").write(t), sdfDump)
+	wantDump(t, sdfSample.with("m.sdf.csv", "My molecules;;\n\n;mu;Mol ID;gap;smiles\n0;1.5;first;-2;\"a;b\"\n;;;\n1;3;second;4;\n2;0;third;0;c,d\n").write(t), sdfDump)
 
 	unnamed := strings.TrimSuffix(strings.Replace(sdfText, "second", "", 1), "$$$$\n")
 	if g := mustRead(t, alone(t, "m.sdf", unnamed)).Graphs[1]; g.Name != "2" || g.Nodes != 2 || g.Target != nil {
@@ -82,7 +83,9 @@ func TestSDFRefuses(t *testing.T) {
 		"m.sdf.csv has no header":                    table("first,1\n"),
 		`no row for the molecule "second"`:           table("mol_id,mu\nfirst,1\n"),
 		`line 3: the molecule "first" has a second`:  table("mol_id,mu\nfirst,1\nfirst,1\n"),
-		`line 2: column "mu": a value is empty`:      table("mol_id,mu\nfirst,\n"),
+		`line 2: column "mu": a value is empty`:      table("mol_id,mu\nfirst,\nsecond,1\n"),
+		"with a decimal point":                       table("mol_id;mu\nfirst;1,5\nsecond;2,5\n"),
+		"not closed on the same line":                table("mol_id,mu\n\"first,1\n"),
 		"line 1: the header names a column twice":    table("mol_id,mu,mu\n"),
 	})
 }

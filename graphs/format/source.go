@@ -190,6 +190,20 @@ func (s *source) need(name string) (*file, error) {
 
 // use calls read with the file's unpacked bytes.
 func (f *file) use(read func(io.Reader) error) error {
+	if hasEnding(f.name, ".gz") {
+		// gzip states no size to trust. A dry run over its start refuses a bomb before that costs memory.
+		err := f.unpack(func(r io.Reader) error {
+			_, err := io.CopyN(io.Discard, r, 2*unpackSlack)
+			return err
+		})
+		if errors.Is(err, errUnpacksTooFar) {
+			return fileError(f.shown, err)
+		}
+	}
+	return f.unpack(read)
+}
+
+func (f *file) unpack(read func(io.Reader) error) error {
 	raw, err := f.raw()
 	if err != nil {
 		return fileError(f.shown, err)

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"encoding/csv"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,28 +13,56 @@ import (
 // The TU and OGB formats are tables of plain values with no header, in which
 // row i of one file describes the same node, edge or graph as row i of another.
 
-// splitRow appends the values of a line, which are divided by the first that
-// it has of semicolons, commas, tabs and spaces.
-func splitRow(values [][]byte, line []byte) ([][]byte, error) {
-	separator := byte(' ')
-	for _, c := range []byte("\t,;") {
-		if bytes.IndexByte(line, c) >= 0 {
+// separatorOf returns the first of semicolon, comma, tab and space that a line has outside quotes.
+func separatorOf(line []byte) byte {
+	separator, quoted := byte(' '), false
+	for _, c := range line {
+		switch {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == ';':
+			return c
+		case c == ',', c == '\t' && separator == ' ':
 			separator = c
 		}
 	}
-	for more := true; more; {
-		var value []byte
-		value, line, more = bytes.Cut(line, []byte{separator})
-		if value = bytes.TrimSpace(value); len(value) == 0 && separator == ' ' {
-			continue
+	return separator
+}
+
+// splitRow appends the values of a line, whatever its separator.
+func splitRow(values [][]byte, line []byte) ([][]byte, error) {
+	return splitAt(values, line, separatorOf(line))
+}
+
+func splitAt(values [][]byte, line []byte, separator byte) ([][]byte, error) {
+	if len(line) >= maxColumns && bytes.Count(line, []byte{separator}) >= maxColumns {
+		return nil, fmt.Errorf("it has more than the limit of %d columns", maxColumns)
+	}
+	if bytes.IndexByte(line, '"') >= 0 {
+		return splitQuoted(values, line, separator)
+	}
+	start := 0
+	for end := 0; end <= len(line); end++ {
+		if end == len(line) || line[end] == separator {
+			if value := bytes.TrimSpace(line[start:end]); len(value) > 0 || separator != ' ' {
+				values = append(values, value)
+			}
+			start = end + 1
 		}
-		if len(values) == maxColumns {
-			return nil, fmt.Errorf("it has more than the limit of %d columns", maxColumns)
-		}
-		if n := len(value); n >= 2 && value[0] == '"' && value[n-1] == '"' {
-			value = value[1 : n-1]
-		}
-		values = append(values, value)
+	}
+	return values, nil
+}
+
+func splitQuoted(values [][]byte, line []byte, separator byte) ([][]byte, error) {
+	reader := csv.NewReader(bytes.NewReader(bytes.Trim(line, " ")))
+	reader.Comma, reader.TrimLeadingSpace = rune(separator), separator != '\t'
+	record, err := reader.Read()
+	if err != nil {
+		return nil, fmt.Errorf("%s has a quote that is misplaced, or not closed on the same line", quote(line))
+	}
+	for _, value := range record {
+		values = append(values, bytes.TrimSpace([]byte(value)))
 	}
 	return values, nil
 }

@@ -79,7 +79,7 @@ func parseCount(value []byte) (int, error) {
 	n, err := strconv.Atoi(string(value))
 	if err != nil {
 		x, err := strconv.ParseFloat(string(value), 64)
-		if err != nil || x != math.Trunc(x) {
+		if err != nil || x != math.Trunc(x) || math.IsInf(x, 0) {
 			return 0, fmt.Errorf("%s is not a whole number", quote(value))
 		}
 		n = int(min(max(x, -1), maxCount+1))

@@ -114,7 +114,7 @@ func tuGraphs(owner []int32, indicator, labelFile, targetFile *file) (*graphs.Da
 		if len(labels) > 0 && !slices.Contains(labels[0][1:], labels[0][0]) && !isNumber(labels[0][0]) {
 			return nil, fmt.Errorf("%s begins with %q and has %s, but %v: TU files have no header", labelFile.shown, labels[0][0], counted(listed.rows, "row"), count)
 		}
-		data.Notes = append(data.Notes, fmt.Sprintf("Read the last %s of %s as having no nodes.", counted(extra, "graph"), path.Base(listed.from.name)))
+		data.Notes = append(data.Notes, fmt.Sprintf("Read %s at the end of %s as having no nodes.", counted(extra, "graph"), path.Base(listed.from.name)))
 	}
 	return data, setTULabels(data, labels, targets, labelFile)
 }

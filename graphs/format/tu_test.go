@@ -34,7 +34,7 @@ func TestTU(t *testing.T) {
 	wantDump(t, folder, tuDump)
 	wantDump(t, filepath.Join(folder, "T_A.txt"), tuDump)
 	wantDump(t, tuSample.with(
-		"T_A.txt", "1.0e+00 2.0e+00\n\"2\",\"1\"\n,,\n3,5,\n5 3\n 4   2\n2;4\n",
+		"T_A.txt", "1.0e+00 2.0e+00\n\"2\",\" 1\"\n,,\n3,5,\n5 3\n 4   2\n2;4\n",
 		"T_graph_labels.txt", "\"-1\"\n 1\n").write(t), tuDump)
 	if name := mustRead(t, folder).Name; name != "T" {
 		t.Errorf("name %q", name)
@@ -53,7 +53,7 @@ classification [] {[] []} {[label] []}
 2 "-1" []: 0 {[] []} [] [][[]]
 3 "1" []: 2 {[] []} [{0 1}] [][[6]]
 4 "-1" []: 0 {[] []} [] [][[]]
-Read the last 1 graph of Q_graph_labels.txt as having no nodes.
+Read 1 graph at the end of Q_graph_labels.txt as having no nodes.
 Dropped 1 self loop.
 Merged 1 repeated edge.
 Read 1 edge listed in one direction only as undirected.
