@@ -22,11 +22,7 @@ import (
 // the node features where those are diffused; so it can be positive, and it grows
 // with the node count. With clean features it is ln p(A | X, class).
 func (m *Model) LogLikelihood(ctx context.Context, data *graphs.Dataset, options ...learn.Option) ([][]float64, error) {
-	exact := *m
-	if m.config.Method != Exact {
-		exact.config.Method, exact.config.Orders = Exact, 0
-	}
-	s, items, err := exact.startAll(ctx, data, options)
+	s, items, err := m.using(Exact).startAll(ctx, data, options)
 	if err != nil {
 		return nil, err
 	}
@@ -44,16 +40,16 @@ func (m *Model) LogLikelihood(ctx context.Context, data *graphs.Dataset, options
 	return logs, nil
 }
 
-// exact scores a class by its log-likelihood, averaged over probes.
-func (s *session) exact(probes int) scorer {
-	return s.integrate(probes, s.program("probe", func(a architecture, p nn.Params, in inputs) []*graph.Node {
+// probing is the program that returns [edm.Probe] of the network, with the batch's noise as the probe.
+func (m *Model) probing() backend.Program {
+	return m.program("probe", func(a architecture, p nn.Params, in inputs) []*graph.Node {
 		denoised, trace := edm.Probe(a.denoiser(p, in), in.x, in.sigma, in.noise)
 		return []*graph.Node{denoised, trace}
-	}))
+	})
 }
 
-// integrate solves the ODE of program, a [edm.Probe], with one row for each view, probe and class.
-// The classes share probes and steps, so that most of the error cancels between them.
+// integrate scores a class by its log-likelihood under program, averaged over probes. There is one row for each
+// view, probe and class. The classes share probes and steps, so that most of the error cancels between them.
 func (s *session) integrate(probes int, program backend.Program) scorer {
 	a := s.architecture()
 	return func(ctx context.Context, size int, views []view) ([][]float64, error) {

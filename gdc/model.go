@@ -60,15 +60,33 @@ func (m *Model) Curve() []learn.Point { return slices.Clone(m.learnt.Curve) }
 
 // With returns a model with the same weights, and the fields of [Inference]
 // changed by "key=value" settings such as "inference=exact" or "orders=5".
+// A change of method resets the number of orders to that method's default, unless it is given too.
 func (m *Model) With(list ...string) (*Model, error) {
-	changed := *m
-	if err := settings.Apply(&changed.config.Inference, list...); err != nil {
+	asked := m.config.Inference
+	if err := settings.Apply(&asked, list...); err != nil {
 		return nil, err
 	}
+	changed := *m.using(asked.Method)
+	_ = settings.Apply(&changed.config.Inference, list...) // as above, so it cannot fail
 	if err := changed.config.Inference.check(); err != nil {
 		return nil, err
 	}
 	return &changed, nil
+}
+
+// using returns the model under a method. If that is not its own, the method's default number of orders applies.
+func (m *Model) using(method Method) *Model {
+	changed := *m
+	if m.config.Method != method {
+		changed.config.Method, changed.config.Orders = method, 0
+	}
+	return &changed
+}
+
+func (m *Model) warnUnlessGenerative(o learn.Options) {
+	if m.config.Objective == Clf {
+		o.Warn("this model was trained with objective=clf, which tells classes apart without learning what their graphs are like: objective=sum does both")
+	}
 }
 
 // Adjust is [Model.With] for [learn.Adjustable].

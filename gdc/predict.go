@@ -80,7 +80,7 @@ func (m *Model) startAll(ctx context.Context, data *graphs.Dataset, options []le
 
 func (s *session) scorer() scorer {
 	if s.config.Method == Exact {
-		return s.exact(s.config.Noises)
+		return s.integrate(s.config.Noises, s.probing())
 	}
 	return s.approximate(s.config.Noises)
 }

@@ -77,9 +77,7 @@ func (m *Model) Sample(ctx context.Context, class string, count int, options ...
 		return nil, err
 	}
 	defer s.close()
-	if m.config.Objective == Clf {
-		s.Warn("this model was trained with objective=clf, which does not teach it to generate: objective=sum does")
-	}
+	m.warnUnlessGenerative(s.Options)
 
 	data := &graphs.Dataset{Name: "samples of class " + class, NodeColumns: m.learnt.Nodes.Columns()}
 	items := make([]*item, count)
@@ -92,7 +90,7 @@ func (m *Model) Sample(ctx context.Context, class string, count int, options ...
 		}
 		data.Graphs = append(data.Graphs, g)
 	}
-	if err := s.sample(ctx, items, s.denoising()); err != nil {
+	if err := s.sample(ctx, items, s.denoising(), s.decode); err != nil {
 		return nil, err
 	}
 	return data, nil
@@ -105,8 +103,8 @@ func (m *Model) denoising() backend.Program {
 	})
 }
 
-// sample gives each item's graph, which has its nodes, edges and features.
-func (s *session) sample(ctx context.Context, items []*item, program backend.Program) error {
+// sample draws the free variables of each item with program's denoiser, and passes its padded row to done.
+func (s *session) sample(ctx context.Context, items []*item, program backend.Program, done func(it *item, x []float32, size int)) error {
 	sizes := s.buckets(items, 0)
 	var chunks [][]int
 	for _, group := range train.Group(sizes) {
@@ -143,7 +141,7 @@ func (s *session) sample(ctx context.Context, items []*item, program backend.Pro
 			return errNotFinite
 		}
 		for row, i := range chunk {
-			s.decode(items[i], b.row(x, row), size)
+			done(items[i], b.row(x, row), size)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,10 @@ type CrossValidation struct {
 	Metric    string
 	Mean, Std float64 // of the folds' scores; the population's deviation, as the papers give it
 	Folds     []FoldResult
+
+	// All folds' test graphs and their predictions, one fold after another.
+	Tested      *graphs.Dataset
+	Predictions []Prediction
 }
 
 // CrossValidate trains a new model on each fold, selects its checkpoint on the
@@ -35,8 +40,13 @@ func CrossValidate(ctx context.Context, newModel func() Model, folds []graphs.Fo
 	if len(folds) == 0 {
 		return nil, errors.New("there are no folds to run")
 	}
+	for _, fold := range folds {
+		if err := cmp.Or(fold.Test.Check(), fold.Train.Check(), fold.Valid.Check()); err != nil {
+			return nil, err
+		}
+	}
 	outer, warned := Resolve(options...), map[string]bool{}
-	result := &CrossValidation{Metric: Metric(folds[0].Test.Task)}
+	result := &CrossValidation{Metric: Metric(folds[0].Test.Task), Tested: folds[0].Test.Subset(nil)}
 	scores := make([]float64, len(folds))
 	for i, fold := range folds {
 		inner := append(slices.Clone(options), func(o *Options) {
@@ -59,6 +69,8 @@ func CrossValidate(ctx context.Context, newModel func() Model, folds []graphs.Fo
 			return nil, err
 		}
 		result.Folds, scores[i] = append(result.Folds, r), r.Score
+		result.Tested.Graphs = append(result.Tested.Graphs, fold.Test.Graphs...)
+		result.Predictions = append(result.Predictions, r.Predictions...)
 	}
 	result.Mean, result.Std = stat.Mean(scores, nil), 0
 	if len(scores) > 1 {

@@ -25,6 +25,8 @@ type cvReport struct {
 	Mean    float64      `json:"mean"`
 	Std     float64      `json:"std"`
 	Folds   []foldReport `json:"folds"`
+
+	CalibrationError float64 `json:"calibration_error,omitempty"` // over the test graphs of all folds together
 }
 
 type foldReport struct {
@@ -69,7 +71,10 @@ func cvCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report := cvReport{data.Name, training.model, training.seed, device.Name(), result.Metric, result.Mean, result.Std, nil}
+			report := cvReport{data.Name, training.model, training.seed, device.Name(), result.Metric, result.Mean, result.Std, nil, 0}
+			if reliability, err := learn.Calibration(result.Tested, result.Predictions); err == nil { // only classification has one
+				report.CalibrationError = reliability.Error
+			}
 			for i, fold := range result.Folds {
 				report.Folds = append(report.Folds, foldReport{numbers[i], fold.Score, fold.Seconds, fold.Scores, learn.Selected(fold.Model.Curve())})
 			}
@@ -127,6 +132,8 @@ func (c cvReport) print(out io.Writer, task graphs.Task) error {
 		further("%.4f\t%.4f\t", f.BalancedAccuracy, f.ROCAUC)
 		fmt.Fprintf(table, "%d\t%.1f\t\n", f.Selected.Epoch, f.Seconds)
 	}
-	fmt.Fprintf(table, "%s on %s: %s %.4f ± %.4f (back end %s)\n", c.Model, c.Data, c.Metric, c.Mean, c.Std, c.Backend)
+	fmt.Fprintf(table, "%s on %s: %s %.4f ± %.4f", c.Model, c.Data, c.Metric, c.Mean, c.Std)
+	further(", calibration error %.3f", c.CalibrationError)
+	fmt.Fprintf(table, " (back end %s)\n", c.Backend)
 	return table.Flush()
 }

@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"github.com/google/renameio/v2"
@@ -68,6 +69,9 @@ func write(path, kind string, content any, arrays map[string][]float32) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(arrays)) {
+		if len(arrays[name]) == 0 {
+			continue // npy would give it the shape of a scalar
+		}
 		if entry, err = zipped.CreateHeader(&zip.FileHeader{Name: name + ".npy"}); err != nil {
 			return err
 		}
@@ -166,6 +170,9 @@ func (f *File) Decode(kind string, content any) error {
 
 // Array returns an array that must hold length finite numbers.
 func (f *File) Array(name string, length int) ([]float32, error) {
+	if length == 0 {
+		return nil, nil
+	}
 	values, err := f.array(name+".npy", length)
 	if err != nil {
 		return nil, f.Damaged(fmt.Errorf("%s.npy: %w", name, err))
@@ -173,7 +180,12 @@ func (f *File) Array(name string, length int) ([]float32, error) {
 	return values, nil
 }
 
-func (f *File) array(name string, length int) ([]float32, error) {
+func (f *File) array(name string, length int) (values []float32, err error) {
+	defer func() {
+		if recover() != nil { // npy panics on some malformed headers
+			values, err = nil, npy.ErrInvalidNumPyFormat
+		}
+	}()
 	encoded, err := f.read(name, f.size+maxHeader)
 	if err != nil {
 		return nil, err
@@ -186,14 +198,12 @@ func (f *File) array(name string, length int) ([]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d := reader.Header.Descr; d.Type != "<f4" || !slices.Equal(d.Shape, []int{length}) || length < 0 || length > len(encoded)/4 {
+	if d := reader.Header.Descr; strings.Trim(d.Type, "'") != "<f4" || !slices.Equal(d.Shape, []int{length}) || length < 0 || length > len(encoded)/4 {
 		return nil, fmt.Errorf("it holds %s%v in %d bytes, where %d float32 are expected", d.Type, d.Shape, len(encoded), length)
 	}
-	values := make([]float32, length)
-	if length > 0 {
-		if err := reader.Read(&values); err != nil {
-			return nil, err
-		}
+	values = make([]float32, length)
+	if err := reader.Read(&values); err != nil {
+		return nil, err
 	}
 	if !Finite(values) {
 		return nil, errors.New("it holds a value that is not finite")

@@ -28,6 +28,8 @@ const (
 	wheelPlugin = "xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so"
 )
 
+const platform = runtime.GOOS + "/" + runtime.GOARCH
+
 var wheelHashes = map[string]string{
 	"linux/amd64": "55837b6b7b47daa717f2d9a5a03563ea0ceaa338d06a81a1e2d3f060d960decc",
 	"linux/arm64": "8f613be6e891858f40d64f9799319502fff42689661944fc18a6ffd8210b30c9",
@@ -100,7 +102,7 @@ func installWithGoXLA() error {
 }
 
 func installCPU(ctx context.Context, progress io.Writer) error {
-	hash, ok := wheelHashes[runtime.GOOS+"/"+runtime.GOARCH]
+	hash, ok := wheelHashes[platform]
 	if !ok {
 		fmt.Fprintln(progress, "Installing XLA (once)")
 		return installWithGoXLA()

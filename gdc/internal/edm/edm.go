@@ -45,6 +45,9 @@ func Errors(d Denoiser, x, noise, sigma, weight *Node) *Node {
 	return Mul(InsertAxes(weight, 1), Square(Sub(denoised, InsertAxes(x, 1))))
 }
 
+// Lambda is the weight λ(σ) = 1/cOut² that [Errors] applies.
+func Lambda(sigma float64) float64 { return 1/(sigma*sigma) + 1/(SigmaData*SigmaData) }
+
 // Sigma returns the quantile u of the noise levels, where ln σ ~ N(mean, std²).
 func Sigma(mean, std, u float64) float64 {
 	return max(SigmaMin, min(SigmaMax, math.Exp(mean+std*math.Sqrt2*math.Erfinv(2*u-1))))

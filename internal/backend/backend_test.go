@@ -1,0 +1,101 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+func TestRunsOnXLA(t *testing.T) {
+	var warnings []string
+	b, err := Open(t.Context(), func(message string) { warnings = append(warnings, message) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasPrefix(b.Name(), "xla") {
+		if os.Getenv("CI") != "" {
+			t.Fatalf("CI must run on XLA, not on %q: %v", b.Name(), warnings)
+		}
+		t.Skipf("XLA is not available: %v", warnings)
+	}
+	builds := 0
+	double := Program{Key: "double", Build: func(in []*Node) []*Node { builds++; return []*Node{Add(in[0], in[1])} }}
+	for _, values := range [][]float32{{1, 2}, {3, 4}, {5}} {
+		out, err := b.Eval(t.Context(), double, Floats(values, len(values)), Floats(values, len(values)))
+		if err != nil || out[0][0] != 2*values[0] {
+			t.Errorf("twice %v = %v, %v", values, out, err)
+		}
+	}
+	if builds > 2 {
+		t.Errorf("%d compilations for 2 shapes", builds)
+	}
+}
+
+func TestFallsBackToGoWithOneWarning(t *testing.T) {
+	for name, want := range map[string]string{"no Python": "python3", "a damaged plugin": "xla_cpu_pjrt.so"} {
+		t.Run(name, func(t *testing.T) {
+			root := t.TempDir()
+			t.Setenv("GRAPHNB_HOME", root)
+			t.Setenv("GOMLX_BACKEND", "")
+			t.Setenv("PATH", root)
+			if len(plugins()) > 0 || wheelHashes[platform] == "" {
+				t.Skip("this machine has a plugin of its own, or does not get one through Python")
+			}
+			if name == "a damaged plugin" {
+				path := filepath.Join(root, "xla", wheelFolder, wheelPlugin)
+				if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte("text"), 0o644)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			var warnings []string
+			b, err := choose(t.Context(), io.Discard, func(message string) { warnings = append(warnings, message) })
+			if err != nil || b.Name() != "go" || len(warnings) != 1 {
+				t.Fatalf("%v, %v, warnings %q", b, err, warnings)
+			}
+			for _, fragment := range []string{want, "slower", "graphnb setup"} {
+				if !strings.Contains(warnings[0], fragment) || strings.Contains(warnings[0], "\n") {
+					t.Errorf("the warning %q should be one line with %q", warnings[0], fragment)
+				}
+			}
+		})
+	}
+}
+
+func TestANamedBackendIsNeverReplaced(t *testing.T) {
+	for _, config := range []string{"abacus", "xla:" + filepath.Join(t.TempDir(), "missing.so")} {
+		t.Setenv("GOMLX_BACKEND", config)
+		_, err := choose(t.Context(), io.Discard, func(message string) { t.Errorf("warned: %s", message) })
+		if err == nil || !strings.Contains(err.Error(), config) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%s: %v", config, err)
+		}
+	}
+}
+
+func TestAPanicWhileBuildingIsAnError(t *testing.T) {
+	b, _ := New("go")
+	_, err := b.Run(t.Context(), Program{Build: func(in []*Node) []*Node { return []*Node{Reshape(in[0], 7)} }}, Floats([]float32{1, 2}, 2))
+	if err == nil || strings.Contains(err.Error(), "\n") {
+		t.Errorf("want a one-line error, got %v", err)
+	}
+}
+
+func TestCancellingStopsTheWaitForACompilation(t *testing.T) {
+	b, _ := New("go")
+	ctx, cancel := context.WithCancel(t.Context())
+	release := make(chan struct{})
+	slow := Program{Build: func(in []*Node) []*Node { cancel(); <-release; return []*Node{Neg(in[0])} }}
+	if _, err := b.Run(ctx, slow, Floats([]float32{1}, 1)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	close(release)
+	if out, err := b.Run(t.Context(), slow, Floats([]float32{1}, 1)); err != nil || !slices.Equal(Take(out[0]), []float32{-1}) {
+		t.Errorf("the program is not usable afterwards: %v", err)
+	}
+}

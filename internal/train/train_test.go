@@ -1,0 +1,179 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/graphnb/graphnb/internal/backend"
+	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/rng"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// toy pulls one weight towards noisy targets around 3, in four steps an epoch.
+func toy(t *testing.T) (*backend.Backend, Task, learn.Training) {
+	device, err := backend.Open(t.Context(), func(string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	layout, _ := nn.Declare(func(_ *Graph, p nn.Params) { p.Get("w", nn.Init{}, 1) })
+	return device, Task{
+		Key: "toy", Layout: layout, Start: []float32{1},
+		Plan: func(r *rand.Rand) [][]int { return Batches(make([]int, 4), func(int) int { return 1 }, r) },
+		Inputs: func(batch []int, r *rand.Rand) []*backend.Tensor {
+			return []*backend.Tensor{backend.Floats([]float32{1 + float32(batch[0]) + r.Float32()}, 1)}
+		},
+		Loss: func(p nn.Params, in []*Node) *Node { return ReduceAllSum(Square(Sub(p.Get("w", nn.Init{}, 1), in[0]))) },
+		Validate: func(_ context.Context, weights *backend.Tensor) (float64, float64, error) {
+			w := float64(backend.Read(weights)[0])
+			return math.Abs(w - 2), w, nil // best on the way, not at the end
+		},
+	}, learn.Training{Epochs: 10, Batch: 1, LearningRate: 0.1, Warmup: 0.1, FinalRate: 0.5, WeightDecay: 0.01, Clip: 2, Average: 0.6}
+}
+
+// The expected curve comes from AdamW written out for one number.
+func TestMatchesAdamByHandAndKeepsTheBest(t *testing.T) {
+	device, task, c := toy(t)
+	result, err := Run(t.Context(), device, task, c, "", learn.Resolve())
+	if err != nil || len(result.Curve) != 10 {
+		t.Fatal(result, err)
+	}
+	w, m, v, average, losses := 1.0, 0.0, 0.0, 1.0, 0.0
+	for step := range 40 {
+		batch := task.Plan(rng.New(0, "epoch", uint64(step/4)))[step%4]
+		target := float64(backend.Take(task.Inputs(batch, rng.New(0, "step", uint64(step)))[0])[0])
+		n, g := float64(step+1), max(-2, min(2, 2*(w-target)))
+		rate := 0.1 * min(n/4, 0.5+0.25*(1+math.Cos(math.Pi*max(0, n-5)/36)))
+		m, v, losses = 0.9*m+0.1*g, 0.99*v+0.01*g*g, losses+(w-target)*(w-target)
+		w -= rate * (m/(1-math.Pow(0.9, n))/math.Sqrt(v/(1-math.Pow(0.99, n))) + 0.01*w)
+		average += (1 - min(0.6, n/(n+9))) * (w - average)
+		if step%4 == 3 {
+			if p := result.Curve[step/4]; math.Abs(p.ValidScore-average) > 1e-4 || math.Abs(p.TrainLoss-losses/4) > 1e-4 {
+				t.Errorf("%+v, want the average %v and the loss %v", p, average, losses/4)
+			}
+			losses = 0
+		}
+	}
+	if best := learn.Selected(result.Curve); best.Epoch == 10 || float64(result.Weights[0]) != best.ValidScore {
+		t.Errorf("kept %v, and the best is %+v", result.Weights, best)
+	}
+}
+
+func TestResumingAtAnyStepChangesNothing(t *testing.T) {
+	device, task, c := toy(t)
+	want, _ := Run(t.Context(), device, task, c, "", learn.Resolve())
+	path := filepath.Join(t.TempDir(), "checkpoint")
+	for stop := range 40 {
+		ctx, cancel := context.WithCancel(t.Context())
+		first := -1
+		_, err := Run(ctx, device, task, c, path, learn.Resolve(learn.OnProgress(func(p learn.Progress) {
+			if first < 0 {
+				first = p.Done
+			}
+			if p.Done == stop {
+				cancel()
+			}
+		})))
+		cancel()
+		if !errors.Is(err, context.Canceled) || first != max(0, stop-1) {
+			t.Fatalf("stopping at %d: began at %d, %v", stop, first, err)
+		}
+	}
+	if got, err := Run(t.Context(), device, task, c, path, learn.Resolve()); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%v, %v\nwant %v", got, err, want)
+	}
+}
+
+// The fixture is the toy task, interrupted at step 18.
+func TestResumesFromFormat1(t *testing.T) {
+	device, task, c := toy(t)
+	want, _ := Run(t.Context(), device, task, c, "", learn.Resolve())
+	dir, first := t.TempDir(), -1
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Run(t.Context(), device, task, c, filepath.Join(dir, "v1.checkpoint"), learn.Resolve(learn.OnProgress(func(p learn.Progress) {
+		if first < 0 {
+			first = p.Done
+		}
+	})))
+	if err != nil || first != 18 || len(got.Curve) != 10 || math.Abs(got.Curve[9].ValidScore-want.Curve[9].ValidScore) > 1e-4 ||
+		math.Abs(float64(got.Weights[0]-want.Weights[0])) > 1e-4 {
+		t.Errorf("began at %d: %v, %v", first, got, err)
+	}
+}
+
+func TestStopping(t *testing.T) {
+	device, task, c := toy(t)
+	for name, test := range map[string]struct {
+		change func(*learn.Training)
+		check  func(curve []learn.Point, last learn.Point) bool
+	}{
+		"patience": {func(c *learn.Training) { c.Patience = 2 }, func(curve []learn.Point, last learn.Point) bool { return last.Epoch == learn.Selected(curve).Epoch+2 }},
+		"enough":   {func(c *learn.Training) { c.Enough = 0.9 }, func(curve []learn.Point, _ learn.Point) bool { return len(curve) == 1 }},
+		"every":    {func(c *learn.Training) { c.Every = 4 }, func(curve []learn.Point, last learn.Point) bool { return len(curve) == 3 && last.Epoch == 10 }},
+		"steps":    {func(c *learn.Training) { c.Epochs, c.Steps = 0, 61 }, func(_ []learn.Point, last learn.Point) bool { return last.Epoch == 16 }},
+	} {
+		changed := c
+		test.change(&changed)
+		result, err := Run(t.Context(), device, task, changed, "", learn.Resolve())
+		if err != nil || !test.check(result.Curve, result.Curve[len(result.Curve)-1]) {
+			t.Errorf("%s: %v, %v", name, result.Curve, err)
+		}
+	}
+}
+
+func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
+	before := checkpointEvery
+	checkpointEvery = 0
+	defer func() { checkpointEvery = before }()
+	device, task, c := toy(t)
+	want, _ := Run(t.Context(), device, task, c, "", learn.Resolve())
+	poisoned, calls, path := task, 0, filepath.Join(t.TempDir(), "checkpoint")
+	poisoned.Inputs = func(batch []int, r *rand.Rand) []*backend.Tensor {
+		if calls++; calls == 15 {
+			return []*backend.Tensor{backend.Floats([]float32{float32(math.NaN())}, 1)}
+		}
+		return task.Inputs(batch, r)
+	}
+	if _, err := Run(t.Context(), device, poisoned, c, path, learn.Resolve()); err == nil || !strings.Contains(err.Error(), "NaN") || !strings.Contains(err.Error(), path) {
+		t.Fatalf("got %v", err)
+	}
+	if got, err := Run(t.Context(), device, task, c, path, learn.Resolve()); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("after the checkpoint: %v, %v", got, err)
+	}
+}
+
+func TestBatchesCoverEachItemOnceWithinItsBucket(t *testing.T) {
+	for seed := range uint64(30) {
+		r := rng.New(seed, "test")
+		buckets := make([]int, 1+r.IntN(100))
+		for i := range buckets {
+			buckets[i] = Bucket([]int{4, 8, 16}, r.IntN(17))
+		}
+		capacity := func(bucket int) int { return 32 / bucket }
+		batches := Batches(buckets, capacity, r)
+		for _, batch := range batches {
+			if len(batch) > capacity(buckets[batch[0]]) || slices.ContainsFunc(batch, func(i int) bool { return buckets[i] != buckets[batch[0]] }) {
+				t.Fatalf("batch %v", batch)
+			}
+		}
+		all := slices.Sorted(slices.Values(slices.Concat(batches...)))
+		if len(all) != len(buckets) || len(slices.Compact(all)) != len(buckets) || len(batches) != len(Batches(buckets, capacity, r)) {
+			t.Fatalf("batches %v", batches)
+		}
+	}
+	if Bucket([]int{4, 8}, 4) != 4 || Bucket([]int{4, 8}, 5) != 8 || Bucket([]int{4, 8}, 9) != 0 {
+		t.Error("wrong buckets")
+	}
+}
