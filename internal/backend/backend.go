@@ -27,7 +27,13 @@ type Backend struct {
 func (b *Backend) Name() string { return b.name }
 
 // Description names the plugin and its version.
-func (b *Backend) Description() string { return b.device.Description() }
+func (b *Backend) Description() string {
+	description := b.device.Description()
+	if _, plugin, ok := strings.Cut(description, " - "); ok { // what comes before repeats the plugin's path
+		return plugin
+	}
+	return description
+}
 
 // IsGPU reports whether large batches pay off.
 func (b *Backend) IsGPU() bool { return b.name == "xla:cuda" }
