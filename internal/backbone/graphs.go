@@ -1,0 +1,113 @@
+package backbone
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/graphnb/graphnb/internal/nn"
+)
+
+// Graphs is a [Batch] inside a computation. An arc is one direction of an edge, and the arcs of all graphs form one list.
+type Graphs struct {
+	Features *Node // [graphs, nodes, 1, 1 + features]: the mask, and then the nodes' features
+	Mask     *Node // [graphs, nodes, 1, 1]: 1 for a node and 0 for padding
+	Degree   *Node // [graphs, nodes, 1, 1]
+
+	shares    *Node // [graphs, nodes]: the mask over the node count
+	adjacency *Node // [graphs, nodes, nodes], or nil where there are arcs
+	from, to  *Node // [arcs, 1]: rows among the nodes of all graphs
+	live      *Node // [arcs, 1, 1]: 1 for an arc and 0 for padding
+	edges     *Node // [arcs, 1, features], or nil where edges have none
+}
+
+// Read takes the tensors of a [Batch] from the front of in, as numbers of the given type.
+func Read(in []*Node, dtype dtypes.DType) (g *Graphs, rest []*Node) {
+	g = &Graphs{Features: ConvertDType(in[0], dtype), Degree: ConvertDType(in[1], dtype)}
+	g.Mask = SliceAxis(g.Features, 3, AxisElem(0))
+	mask := Squeeze(g.Mask, 2, 3)
+	g.shares = Div(mask, MaxScalar(ReduceAndKeep(mask, ReduceSum, 1), 1))
+	if in[2].DType().IsFloat() {
+		g.adjacency = ConvertDType(in[2], dtype)
+		return g, in[3:]
+	}
+	arcs := ConvertDType(in[4], dtype)
+	g.from, g.to, g.live = in[2], in[3], SliceAxis(arcs, 2, AxisElem(0))
+	if nn.Channels(arcs) > 1 {
+		g.edges = SliceAxis(arcs, 2, AxisRangeToEnd(1))
+	}
+	return g, in[5:]
+}
+
+// Placeholder returns one graph with such features, for [nn.Declare].
+func Placeholder(graph *Graph, nodeFeatures, edgeFeatures int) *Graphs {
+	zeros := func(dims ...int) *Node { return Zeros(graph, shapes.Make(dtypes.Float32, dims...)) }
+	ends := Const(graph, [][]int32{{0}})
+	g, _ := Read([]*Node{zeros(1, 2, 1, 1+nodeFeatures), zeros(1, 2, 1, 1), ends, ends, zeros(1, 1, 1+edgeFeatures)}, dtypes.Float32)
+	return g
+}
+
+// Mean averages over each graph's nodes: [graphs, nodes, particles, width] → [graphs, particles, width].
+func (g *Graphs) Mean(h *Node) *Node {
+	d := nn.Dims(h)
+	mean := DotGeneral(g.shares, []int{1}, []int{0}, Reshape(h, d[0], d[1], -1), []int{1}, []int{0})
+	return Reshape(mean, d[0], d[2], d[3])
+}
+
+// Sum adds up each node's neighbours: [graphs, nodes, particles, width] → the same.
+func (g *Graphs) Sum(h *Node) *Node {
+	if g.adjacency == nil {
+		return g.SumArcs(g.Sources(h))
+	}
+	d := nn.Dims(h)
+	return Reshape(DotGeneral(g.adjacency, []int{2}, []int{0}, Reshape(h, d[0], d[1], -1), []int{1}, []int{0}), d...)
+}
+
+// SumMessages is the sum of the [Graphs.Messages] that reach each node: [graphs, nodes, particles, width] → the same.
+func (g *Graphs) SumMessages(p nn.Params, h *Node) *Node {
+	if g.edges == nil {
+		return g.Sum(h)
+	}
+	return g.SumArcs(g.Messages(p, h))
+}
+
+// Messages returns each arc's source state, mixed with the edge's features if
+// there are any: [graphs, nodes, particles, width] → [arcs, particles, width].
+func (g *Graphs) Messages(p nn.Params, h *Node) *Node {
+	if g.edges == nil {
+		return g.Sources(h)
+	}
+	return Activate(Add(g.Sources(h), nn.Linear(p.In("edge"), g.edges, nn.Channels(h))))
+}
+
+// Sources returns the state at each arc's start: [graphs, nodes, particles, width] → [arcs, particles, width].
+func (g *Graphs) Sources(h *Node) *Node { return rows(h, g.from) }
+
+// Targets returns the state at each arc's end: [graphs, nodes, particles, width] → [arcs, particles, width].
+func (g *Graphs) Targets(h *Node) *Node { return rows(h, g.to) }
+
+func rows(h, indices *Node) *Node {
+	d := nn.Dims(h)
+	return Reshape(Gather(Reshape(h, d[0]*d[1], -1), indices), -1, d[2], d[3])
+}
+
+// SumArcs adds up the values that reach each node: [arcs, particles, width] → [graphs, nodes, particles, width].
+func (g *Graphs) SumArcs(values *Node) *Node {
+	return g.scatter(ScatterSum, 0, Mul(values, g.live))
+}
+
+// MaxArcs is [Graphs.SumArcs] with the largest value, or 0 for a node without neighbours.
+func (g *Graphs) MaxArcs(values *Node) *Node {
+	const lowest = -1e30
+	fixed := StopGradient(Add(values, MulScalar(OneMinus(g.live), lowest)))
+	largest := StopGradient(g.scatter(ScatterMax, lowest, fixed))
+	// A mean over the arcs that tie shares the gradient among them, where GoMLX would give each all of it.
+	ties := StopGradient(NonNegativeIndicator(Sub(fixed, g.Targets(largest))))
+	return Div(g.SumArcs(Mul(values, ties)), MaxScalar(g.SumArcs(ties), 1))
+}
+
+func (g *Graphs) scatter(combine func(start, indices, values *Node, sorted, unique bool) *Node, start float64, values *Node) *Node {
+	d, m := nn.Dims(values), nn.Dims(g.Mask)
+	all := FillScalar(values.Graph(), shapes.Make(values.DType(), m[0]*m[1], d[1]*d[2]), start)
+	return Reshape(combine(all, g.to, Reshape(values, d[0], -1), false, false), m[0], m[1], d[1], d[2])
+}

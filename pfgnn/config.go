@@ -1,0 +1,98 @@
+package pfgnn
+
+import (
+	"cmp"
+
+	"github.com/graphnb/graphnb/internal/backbone"
+	"github.com/graphnb/graphnb/internal/settings"
+	"github.com/graphnb/graphnb/internal/train"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// Paths is how the paths of the search tree are chosen. A path individualises Depth nodes in turn.
+type Paths string
+
+const (
+	Sample   Paths = "sample"   // the particle filter of the slides
+	Distinct Paths = "distinct" // sampling without replacement: no two particles share a path
+	All      Paths = "all"      // all nodes^Depth paths: nothing is random, and the other two converge to it
+)
+
+// Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
+type Config struct {
+	Backbone string  `json:"backbone"` // one of [Backbones]
+	Width    int     `json:"width"`    // channels of a node's state
+	Layers   int     `json:"layers"`   // message-passing layers at the start and in each refinement
+	Norm     string  `json:"norm"`     // after each layer: "graph" over the nodes, "layer" over the channels, or "none"
+	Depth    int     `json:"depth"`    // T, the individualisations on a path; 0 is the bare backbone
+	Policy   float64 `json:"policy"`   // multiplies the policy's logits: 0 is flat, and more is sharper
+	Observe  bool    `json:"observe"`  // reweight the particles by the observation function, and resample them
+	Alpha    float64 `json:"alpha"`    // α: resampling mixes this share of the weights with the uniform distribution
+	Gamma    float64 `json:"gamma"`    // γ, the weight of the policy gradient; it is unbiased at 1
+	Pooling  string  `json:"pooling"`  // over the nodes: "sum" or "mean"
+	Readout  string  `json:"readout"`  // over the particles: "mean", by their weights, or "max"
+	Shapes   int     `json:"shapes"`   // the most sizes that training pads graphs to; each costs a compilation
+
+	Search
+	learn.Training
+}
+
+// Search holds the settings that can change after training; see [Model.With].
+type Search struct {
+	Paths     Paths   `json:"paths"`
+	Particles int     `json:"particles"` // K, unless Paths is All
+	Draws     int     `json:"draws"`     // runs whose embeddings are averaged; training and validation take one
+	Float64   bool    `json:"float64"`   // embed in double precision; training never does
+	MaxWork   float64 `json:"max_work"`  // All refuses a graph whose paths × (nodes + edges) × layers exceed this
+}
+
+// DefaultConfig returns a small network that learns the circulant skip link graphs.
+func DefaultConfig() Config {
+	return Config{
+		Backbone: "gine", Width: 32, Layers: 3, Norm: "graph", Depth: 2,
+		Policy: 1, Observe: true, Alpha: 0.5, Gamma: 0.1, Pooling: "sum", Readout: "mean", Shapes: 4,
+		Search:   Search{Paths: Sample, Particles: 8, Draws: 8, MaxWork: 1e9},
+		Training: learn.Training{Steps: 800, Batch: 16, LearningRate: 3e-3, Warmup: 0.05, Clip: 1, Average: 0.95, Enough: 0.01},
+	}
+}
+
+// IsomorphismConfig returns the untrained network that "graphnb distinguish" tests: narrow
+// and deep, in double precision, with equal weights on all paths of depth 2.
+func IsomorphismConfig() Config {
+	c := DefaultConfig()
+	c.Width, c.Layers, c.Policy, c.Observe = 8, 8, 0, false
+	c.Paths, c.Draws, c.Float64 = All, 1, true
+	return c
+}
+
+// Backbones returns the names of the message-passing layers, sorted.
+func Backbones() []string { return backbone.Names() }
+
+// Set returns c changed by "key=value" settings, in their order, and checks the result.
+func (c Config) Set(list ...string) (Config, error) {
+	if err := settings.Apply(&c, list...); err != nil {
+		return c, err
+	}
+	return c, c.check()
+}
+
+func (c Config) check() error {
+	return cmp.Or(
+		settings.OneOf("backbone", c.Backbone, Backbones()...),
+		settings.Between("width", c.Width, 1, 1024),
+		settings.Between("layers", c.Layers, 1, 32),
+		settings.OneOf("norm", backbone.Norm(c.Norm), backbone.NormGraph, backbone.NormLayer, backbone.NormNone),
+		settings.Between("depth", c.Depth, 0, 8),
+		settings.Between("policy", c.Policy, 0, 1000),
+		settings.Between("alpha", c.Alpha, 0, 1),
+		settings.Between("gamma", c.Gamma, 0, 100),
+		settings.OneOf("pooling", c.Pooling, "sum", "mean"),
+		settings.OneOf("readout", c.Readout, "mean", "max"),
+		settings.Between("shapes", c.Shapes, 1, 32),
+		settings.OneOf("paths", c.Paths, Sample, Distinct, All),
+		settings.Between("particles", c.Particles, 1, 4096),
+		settings.Between("draws", c.Draws, 1, 10_000),
+		settings.Between("max_work", c.MaxWork, 1, 1e15),
+		train.Check(c.Training),
+	)
+}

@@ -1,0 +1,162 @@
+package pfgnn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/graphnb/graphnb/graphs"
+	"github.com/graphnb/graphnb/internal/backbone"
+	"github.com/graphnb/graphnb/internal/backend"
+	"github.com/graphnb/graphnb/internal/features"
+	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/train"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// Fit implements [learn.Model]. After an error the model is as it was.
+func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, options ...learn.Option) error {
+	if err := cmp.Or(m.config.check(), train.CheckData(trainData, validData)); err != nil {
+		return err
+	}
+	o, next := learn.Resolve(options...), New(m.config)
+	next.config.Draws, next.config.Float64 = 1, false // so that models which differ in prediction alone share their training
+	err := train.Job{
+		Kind: kind, Settings: next.config, Train: trainData, Valid: validData,
+		Fit:  func(checkpoint string) error { return next.train(ctx, trainData, validData, checkpoint, o) },
+		Save: func(path string) error { return (&Model{m.config, next.learnt}).Save(path) },
+		Load: func(path string) ([]learn.Point, error) {
+			loaded, err := Load(path)
+			if err == nil {
+				next.learnt = loaded.learnt
+			}
+			return next.learnt.Curve, err
+		},
+	}.Do(ctx, o)
+	if err == nil {
+		m.learnt = next.learnt
+	}
+	return err
+}
+
+func (m *Model) train(ctx context.Context, trainData, validData *graphs.Dataset, checkpoint string, o learn.Options) error {
+	m.learnt.setTask(trainData)
+	if err := m.initialise(trainData, o); err != nil {
+		return err
+	}
+	m.learnt.Shapes = backbone.FitShapes(trainData.Graphs, m.needsArcs(), m.config.Shapes)
+	trainSource, err := m.prepare(trainData, o.Warn)
+	if err != nil {
+		return err
+	}
+	validSource, err := m.prepare(validData, o.Warn)
+	if err != nil {
+		return err
+	}
+	task, err := m.task(trainSource)
+	if err != nil {
+		return err
+	}
+	device, err := backend.Open(ctx, o.Warn)
+	if err != nil {
+		return err
+	}
+	quiet := learn.Resolve(learn.Seed(o.Seed))
+	task.Validate = func(ctx context.Context, weights *backend.Tensor) (loss, score float64, err error) {
+		return (&session{m, quiet, device, weights}).validate(ctx, validSource)
+	}
+	result, err := train.Run(ctx, device, task, m.config.Training, checkpoint, o)
+	m.learnt.weights, m.learnt.Curve = result.Weights, result.Curve
+	return err
+}
+
+// setTask fixes the classes, or the targets and their scalings.
+func (l *learnt) setTask(data *graphs.Dataset) {
+	if l.Task = data.Task; l.Task == graphs.Classification {
+		l.Classes = data.Classes()
+		return
+	}
+	for j, name := range data.Targets {
+		var values []float64
+		for _, g := range data.Graphs {
+			if l.Task == graphs.Regression && !math.IsNaN(g.Target[j]) {
+				values = append(values, g.Target[j])
+			}
+		}
+		l.Targets = append(l.Targets, features.FitScaling(name, values))
+	}
+}
+
+// A training step keeps every layer's states for the gradient, at about 25 bytes an entry.
+const (
+	stepEntries     = 1 << 25 // a batch is cut to this
+	mostStepEntries = 1 << 28 // and one graph may not pass this
+)
+
+// entries counts the states of one graph in a training step.
+func (c Config) entries(shape backbone.Shape) float64 {
+	particles := 1.0
+	for t := range c.Depth {
+		if c.enumerates() {
+			particles += math.Pow(float64(shape.Nodes), float64(t+1))
+		} else {
+			particles += float64(c.Particles)
+		}
+	}
+	return particles * float64(shape.Size()*c.Width*c.Layers)
+}
+
+// task is the training problem, but for its validation.
+func (m *Model) task(src *source) (train.Task, error) {
+	c, n, task := m.config, m.network(), m.learnt.Task
+	for _, group := range src.groups() {
+		if entries := c.entries(src.shapes[group[0]]); entries > mostStepEntries {
+			largest := slices.MaxFunc(group, func(a, b int) int { return src.Graphs[a].Nodes - src.Graphs[b].Nodes })
+			return train.Task{}, fmt.Errorf("graph %s is %w to train on: its particles hold %.3g numbers over all layers, and the limit is %.3g",
+				src.GraphName(largest), ErrTooLarge, entries, float64(mostStepEntries))
+		}
+	}
+	buckets, shapes := src.buckets()
+	capacity := func(bucket int) int { return max(1, min(c.Batch, int(stepEntries/c.entries(shapes[bucket])))) }
+	return train.Task{
+		Key: fmt.Sprintf("pfgnn %s %v %v", task, c.Gamma, n), Layout: m.learnt.Layout, Start: m.learnt.weights,
+		Plan: func(r *rand.Rand) [][]int { return train.Batches(buckets, capacity, r) },
+		Inputs: func(indices []int, r *rand.Rand) []*backend.Tensor {
+			count := capacity(buckets[indices[0]])
+			paths := m.noise(src, indices, count, func(int) *rand.Rand { return r })
+			if c.enumerates() {
+				paths = m.wholeTrees(src, indices, count)
+			}
+			return slices.Concat(m.inputs(src, indices, count), paths, m.learnt.truths(src.Dataset, indices, count))
+		},
+		Loss: func(p nn.Params, in []*graph.Node) *graph.Node { return n.objective(task, c.Gamma, p, in) },
+	}, nil
+}
+
+// wholeTrees returns all paths of some graphs of one shape, padded to count graphs.
+func (m *Model) wholeTrees(src *source, indices []int, count int) []*backend.Tensor {
+	widths := treeWidths(src.shapes[indices[0]].Nodes, m.config.Depth, mostStepEntries)
+	var trees []subtree
+	for _, i := range indices {
+		trees = slices.AppendSeq(trees, subtrees(max(1, src.Graphs[i].Nodes), widths)) // one each, as the widths are whole
+	}
+	return treeTensors(trees, count, widths)
+}
+
+// validate returns the loss and the task's metric, with the same draws every time.
+func (s *session) validate(ctx context.Context, src *source) (loss, score float64, err error) {
+	outputs, err := s.outputs(ctx, src)
+	if errors.Is(err, errOverflow) {
+		return math.NaN(), 0, nil // the loop says that training has diverged
+	} else if err != nil {
+		return 0, 0, err
+	}
+	scores, err := learn.Evaluate(src.Dataset, s.learnt.Classes, s.learnt.predictions(src.Dataset, outputs))
+	return s.learnt.meanLoss(src.Dataset, outputs), scores.Of(s.learnt.Task), err
+}

@@ -1,0 +1,157 @@
+package pfgnn
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/graphnb/graphnb/internal/backbone"
+	"github.com/graphnb/graphnb/internal/nn"
+)
+
+// network is all that decides the computation, apart from the shapes of its inputs.
+type network struct {
+	backbone             string
+	width, layers, depth int
+	norm                 backbone.Norm
+	policy, alpha        float64
+	observe, maximum     bool
+	paths                Paths
+
+	nodeFeatures, edgeFeatures, outputs int
+}
+
+// never is the logarithm of a weight of 0, but finite, so that no gradient is NaN.
+const never = -1e9
+
+// belief is the slides' b_t: weighted particles, each a colouring of its graph.
+type belief struct {
+	move            // what led here; at the root only its weights are set
+	states    *Node // H: [graphs, nodes, particles, width]
+	summaries *Node // ψ: [graphs, particles, width]
+}
+
+// move leads from one belief to the next. Its fields are [graphs, particles], apart from logP.
+type move struct {
+	parents, nodes *Node // the particle that each new one descends from, and the node that it individualises
+	logWeights     *Node // not normalised
+	counted        *Node // 0 for a particle that the readout leaves out, or nil
+	logP           *Node // [graphs]: ln P of the draws whose gradient needs the score function, or nil
+}
+
+// chooser makes step t's move, from the weights [graphs, particles] and the policy [graphs, particles, nodes], both as logarithms.
+type chooser func(t int, logWeights, logPolicy *Node) move
+
+// run reads the tensors of [Model.inputs] from the front of in, and returns the beliefs b_0 to b_T.
+func (n network) run(p nn.Params, in []*Node, dtype dtypes.DType) []belief {
+	g, in := backbone.Read(in, dtype)
+	choose := follow(in[1:])
+	if n.depth > 0 && n.paths == Sample {
+		choose = n.filter(ConvertDType(in[1], dtype), ConvertDType(in[2], dtype))
+	} else if n.depth > 0 && n.paths == Distinct {
+		choose = withoutReplacement(ConvertDType(in[1], dtype))
+	}
+	return n.beliefs(p, g, ConvertDType(in[0], dtype), choose)
+}
+
+// beliefs runs the search. scale [graphs, 1, 1] turns a mean over the nodes into the pooling.
+func (n network) beliefs(p nn.Params, g *backbone.Graphs, scale *Node, choose chooser) []belief {
+	refine := func(p nn.Params, h *Node, m move) belief {
+		h = backbone.Named(n.backbone).Refine(p.In("refine"), g, h, n.layers, n.norm)
+		pooled := Mul(g.Mean(h), scale)
+		return belief{m, h, Add(pooled, backbone.MLP(p.In("summary"), pooled, n.width, n.width))}
+	}
+	// All particles are equal before the first individualisation, so one stands for them.
+	root := move{logWeights: ZerosLike(Squeeze(scale, 2))}
+	beliefs := []belief{refine(p.In("root"), nn.Project(p.In("input"), g.Features, n.width), root)}
+	for t := range n.depth {
+		p, b := p.In("step%d", t+1), beliefs[t]
+		m := choose(t, b.logWeights, n.logPolicy(p.In("policy"), g, b.states))
+		b = refine(p, n.individualise(p.In("transition"), descend(b.states, m.parents), m.nodes), m)
+		if n.observe { // w ← f_obs(H)·w
+			b.logWeights = Add(b.logWeights, Squeeze(nn.Project(p.In("observation"), b.summaries, 1), 2))
+		}
+		beliefs = append(beliefs, b)
+	}
+	return beliefs
+}
+
+// logPolicy is ln P(v | H): [graphs, nodes, particles, width] → [graphs, particles, nodes].
+func (n network) logPolicy(p nn.Params, g *backbone.Graphs, h *Node) *Node {
+	d := nn.Dims(h)
+	logits := Zeros(h.Graph(), shapes.Make(h.DType(), d[0], d[2], d[1]))
+	if n.policy > 0 {
+		hidden := backbone.Activate(nn.Linear(p.In("fc1"), h, n.width))
+		logits = MulScalar(Transpose(Squeeze(nn.Project(p.In("fc2"), hidden, 1), 3), 1, 2), n.policy)
+	}
+	mask := Reshape(g.Mask, d[0], 1, d[1])
+	mask = Max(mask, NonPositiveIndicator(Iota(h.Graph(), mask.Shape(), 2))) // an empty graph chooses its first padding
+	return LogSoftmax(Add(logits, MulScalar(OneMinus(mask), never)), 2)
+}
+
+// individualise multiplies each particle's chosen row by MLP_trans of itself.
+// h is [graphs, nodes, particles, width], as is the result, and nodes is [graphs, particles].
+func (n network) individualise(p nn.Params, h, nodes *Node) *Node {
+	d := nn.Dims(h)
+	row := take(Reshape(h, d[0], -1, d[3]), Add(MulScalar(nodes, d[2]), Iota(h.Graph(), nodes.Shape(), 1)))
+	change := Mul(row, MinusOne(backbone.MLP(p, row, n.width, n.width))) // [graphs, particles, width]
+	chosen := Equal(InsertAxes(nodes, 1), Iota(h.Graph(), shapes.Make(nodes.DType(), d[:3]...), 1))
+	return Add(h, Mul(InsertAxes(ConvertDType(chosen, h.DType()), -1), InsertAxes(change, 1)))
+}
+
+// descend copies the parents' states: [graphs, nodes, old, width] and [graphs, particles] → [graphs, nodes, particles, width].
+func descend(h, parents *Node) *Node {
+	d, k := nn.Dims(h), nn.Channels(parents)
+	if d[2] == 1 {
+		return BroadcastToDims(h, d[0], d[1], k, d[3])
+	}
+	each := Reshape(BroadcastToDims(InsertAxes(parents, 1), d[0], d[1], k), -1, k)
+	return Reshape(take(Reshape(h, -1, d[2], d[3]), each), d[0], d[1], k, d[3])
+}
+
+// take picks along the second axis: x [rows, old, ...] and indices [rows, new] → [rows, new, ...].
+func take(x, indices *Node) *Node {
+	d := nn.Dims(x)
+	flat := Add(indices, MulScalar(Iota(x.Graph(), indices.Shape(), 0), d[1]))
+	return Gather(Reshape(x, append([]int{d[0] * d[1]}, d[2:]...)...), InsertAxes(flat, -1))
+}
+
+// readout pools each belief's particles, and returns the embedding [graphs, (1+T)·width]
+// and the logarithm of each belief's total weight [graphs, 1+T].
+func (n network) readout(beliefs []belief) (embedding, logTotals *Node) {
+	var parts, totals []*Node
+	for _, b := range beliefs {
+		logWeights := b.logWeights
+		if b.counted != nil {
+			logWeights = Add(logWeights, MulScalar(OneMinus(ConvertDType(b.counted, logWeights.DType())), never))
+		}
+		top := StopGradient(ReduceAndKeep(logWeights, ReduceMax, 1))
+		weights := Exp(Sub(logWeights, top))
+		totals = append(totals, Add(top, Log(ReduceAndKeep(weights, ReduceSum, 1))))
+		weights = InsertAxes(weights, -1)
+		if n.maximum { // as a mean over the particles that tie, which share the gradient
+			live := Add(b.summaries, InsertAxes(MulScalar(NegativeIndicator(AddScalar(logWeights, -never/2)), never), -1))
+			weights = StopGradient(NonNegativeIndicator(Sub(live, ReduceAndKeep(live, ReduceMax, 1))))
+		}
+		parts = append(parts, Div(ReduceSum(Mul(b.summaries, weights), 1), ReduceSum(weights, 1)))
+	}
+	return Concatenate(parts, 1), Concatenate(totals, 1)
+}
+
+// head is the slides' ρ: [graphs, (1+T)·width] → [graphs, outputs].
+func (n network) head(p nn.Params, embedding *Node) *Node {
+	hidden := backbone.Activate(nn.Linear(p.In("head.fc1"), embedding, 2*n.width))
+	return nn.ScaledLinear(p.In("head.fc2"), hidden, n.outputs, 0.1)
+}
+
+// layout lists the weights, which are the same for every size and every way to choose paths.
+func (n network) layout() (nn.Layout, error) {
+	return nn.Declare(func(g *Graph, p nn.Params) {
+		first, scale := Const(g, [][]int32{{0}}), Const(g, [][][]float32{{{1}}})
+		beliefs := n.beliefs(p, backbone.Placeholder(g, n.nodeFeatures, n.edgeFeatures), scale, func(_ int, logWeights, _ *Node) move {
+			return move{parents: first, nodes: first, logWeights: logWeights}
+		})
+		embedding, _ := n.readout(beliefs)
+		n.head(p, embedding)
+	})
+}
