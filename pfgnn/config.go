@@ -20,18 +20,19 @@ const (
 
 // Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
 type Config struct {
-	Backbone string  `json:"backbone"` // one of [Backbones]
-	Width    int     `json:"width"`    // channels of a node's state
-	Layers   int     `json:"layers"`   // message-passing layers at the start and in each refinement
-	Norm     string  `json:"norm"`     // after each layer: "graph" over the nodes, "layer" over the channels, or "none"
-	Depth    int     `json:"depth"`    // T, the individualisations on a path; 0 is the bare backbone
-	Policy   float64 `json:"policy"`   // multiplies the policy's logits: 0 is flat, and more is sharper
-	Observe  bool    `json:"observe"`  // reweight the particles by the observation function, and resample them
-	Alpha    float64 `json:"alpha"`    // α: resampling mixes this share of the weights with the uniform distribution
-	Gamma    float64 `json:"gamma"`    // γ, the weight of the policy gradient; it is unbiased at 1
-	Pooling  string  `json:"pooling"`  // over the nodes: "sum" or "mean"
-	Readout  string  `json:"readout"`  // over the particles: "mean", by their weights, or "max"
-	Shapes   int     `json:"shapes"`   // the most sizes that training pads graphs to; each costs a compilation
+	Backbone  string  `json:"backbone"`  // one of [Backbones]
+	Width     int     `json:"width"`     // channels of a node's state
+	Layers    int     `json:"layers"`    // message-passing layers at the start and in each refinement
+	Norm      string  `json:"norm"`      // after each layer: "graph" over the nodes, "layer" over the channels, or "none"
+	Frequency float64 `json:"frequency"` // above 0, layers use a wave like sin(frequency·x) in place of a smooth ReLU
+	Depth     int     `json:"depth"`     // T, the individualisations on a path; 0 is the bare backbone
+	Policy    float64 `json:"policy"`    // multiplies the policy's logits: 0 is flat, and more is sharper
+	Observe   bool    `json:"observe"`   // reweight the particles by the observation function, and resample them
+	Alpha     float64 `json:"alpha"`     // α: resampling mixes this share of the weights with the uniform distribution
+	Gamma     float64 `json:"gamma"`     // γ, the weight of the policy gradient; it is unbiased at 1
+	Pooling   string  `json:"pooling"`   // over the nodes: "sum" or "mean"
+	Readout   string  `json:"readout"`   // over the particles: "mean", by their weights, or "max"
+	Shapes    int     `json:"shapes"`    // the most sizes that training pads graphs to; each costs a compilation
 
 	Search
 	learn.Training
@@ -42,7 +43,7 @@ type Search struct {
 	Paths     Paths   `json:"paths"`
 	Particles int     `json:"particles"` // K, unless Paths is All
 	Draws     int     `json:"draws"`     // runs whose embeddings are averaged; training and validation take one
-	Float64   bool    `json:"float64"`   // embed in double precision; training never does
+	Exact     bool    `json:"exact"`     // sum so that the order of the nodes changes no rounding; training never does
 	MaxWork   float64 `json:"max_work"`  // All refuses a graph whose paths × (nodes + edges) × layers exceed this
 }
 
@@ -56,12 +57,12 @@ func DefaultConfig() Config {
 	}
 }
 
-// IsomorphismConfig returns the untrained network that "graphnb distinguish" tests: narrow
-// and deep, in double precision, with equal weights on all paths of depth 2.
+// IsomorphismConfig returns the untrained network that "graphnb distinguish" tests: narrow and deep, with
+// equal weights on all paths of depth 2. Its waves amplify any difference, and its exact sums leave no rounding to amplify.
 func IsomorphismConfig() Config {
 	c := DefaultConfig()
-	c.Width, c.Layers, c.Policy, c.Observe = 8, 8, 0, false
-	c.Paths, c.Draws, c.Float64 = All, 1, true
+	c.Width, c.Layers, c.Norm, c.Frequency, c.Policy, c.Observe = 4, 8, "none", 10, 0, false
+	c.Paths, c.Draws, c.Exact = All, 1, true
 	return c
 }
 
@@ -82,6 +83,7 @@ func (c Config) check() error {
 		settings.Between("width", c.Width, 1, 1024),
 		settings.Between("layers", c.Layers, 1, 32),
 		settings.OneOf("norm", backbone.Norm(c.Norm), backbone.NormGraph, backbone.NormLayer, backbone.NormNone),
+		settings.Between("frequency", c.Frequency, 0, 1000),
 		settings.Between("depth", c.Depth, 0, 8),
 		settings.Between("policy", c.Policy, 0, 1000),
 		settings.Between("alpha", c.Alpha, 0, 1),

@@ -21,13 +21,13 @@ type Test struct {
 	Tolerance    float64 // a difference below this share of the embeddings' length is rounding; 0 means 1e-4
 }
 
-// Test returns the test that suits the model: Gap unless it samples, with a tolerance for its precision.
+// Test returns the test that suits the model: Gap unless it samples, with a tolerance for its rounding.
 func (m *Model) Test() Test {
 	test := Test{Rule: Gap}
 	if m.config.samples() {
 		test.Rule = Hotelling
 	}
-	if m.config.Float64 {
+	if m.config.Exact {
 		test.Tolerance = 1e-11
 	}
 	return test

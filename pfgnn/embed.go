@@ -63,16 +63,13 @@ func (m *Model) start(ctx context.Context, data *graphs.Dataset, options []learn
 func (s *session) close() { backend.Free(s.weights) }
 
 // eval runs a computation on the weights and on inputs, which it frees.
-func (s *session) eval(ctx context.Context, name string, inputs []*backend.Tensor, build func(n network, p nn.Params, in []*graph.Node, dtype dtypes.DType) []*graph.Node) ([][]float64, error) {
+func (s *session) eval(ctx context.Context, name string, inputs []*backend.Tensor, build func(n network, p nn.Params, in []*graph.Node) []*graph.Node) ([][]float64, error) {
 	defer backend.Free(inputs...)
-	n, layout, dtype := s.network(), s.learnt.Layout, dtypes.Float32
-	if s.config.Float64 {
-		dtype = dtypes.Float64
-	}
+	n, layout := s.network(), s.learnt.Layout
 	outputs, err := s.device.Run(ctx, backend.Program{
-		Key: fmt.Sprintf("pfgnn %s %v %s", name, n, dtype),
+		Key: fmt.Sprintf("pfgnn %s %v", name, n),
 		Build: func(in []*graph.Node) []*graph.Node {
-			out := build(n, layout.Bind(graph.ConvertDType(in[0], dtype)), in[1:], dtype)
+			out := build(n, layout.Bind(in[0]), in[1:])
 			for i := range out {
 				out[i] = graph.ConvertDType(out[i], dtypes.Float64)
 			}
@@ -89,8 +86,8 @@ func (s *session) eval(ctx context.Context, name string, inputs []*backend.Tenso
 
 // search returns the results of [network.readout].
 func (s *session) search(ctx context.Context, inputs []*backend.Tensor) ([][]float64, error) {
-	return s.eval(ctx, "search", inputs, func(n network, p nn.Params, in []*graph.Node, dtype dtypes.DType) []*graph.Node {
-		embedding, logTotals := n.readout(n.run(p, in, dtype))
+	return s.eval(ctx, "search", inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
+		embedding, logTotals := n.readout(n.run(p, in))
 		return []*graph.Node{embedding, logTotals}
 	})
 }
@@ -98,9 +95,9 @@ func (s *session) search(ctx context.Context, inputs []*backend.Tensor) ([][]flo
 // passStates is how many nodes one pass holds, over all its graphs and particles: about what fits the processor's cache.
 func (s *session) passStates() int {
 	if s.device.IsGPU() {
-		return 1 << 17
+		return (1 << 22) / s.config.Width
 	}
-	return 1 << 12
+	return (1 << 17) / s.config.Width
 }
 
 func (s *session) embed(ctx context.Context, src *source, stage string) ([][]float64, error) {
@@ -169,7 +166,10 @@ func (s *session) sample(ctx context.Context, src *source, group []int, embeddin
 // enumerate is sample over all paths. It takes a subtree at a time, so its memory does not grow with their number.
 func (s *session) enumerate(ctx context.Context, src *source, group []int, embeddings [][]float64, finished func()) error {
 	c, size := s.config, src.shapes[group[0]].Nodes
-	widths := treeWidths(size, c.Depth, max(1, min(2*s.passStates()/size, mostEntries/(src.shapes[group[0]].Size()*c.Width))))
+	widths := treeWidths(size, c.Depth, max(1, min(s.passStates()/size, mostEntries/(src.shapes[group[0]].Size()*c.Width))))
+	for t := range widths {
+		widths[t] = (widths[t] + 7) / 8 * 8 // a matrix product rounds its last few rows differently, which would spoil Exact
+	}
 	for _, i := range group {
 		logTotals := slices.Repeat([]float64{math.Inf(-1)}, 1+c.Depth)
 		for part := range subtrees(max(1, src.Graphs[i].Nodes), widths) {

@@ -26,7 +26,7 @@ func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 		return err
 	}
 	o, next := learn.Resolve(options...), New(m.config)
-	next.config.Draws, next.config.Float64 = 1, false // so that models which differ in prediction alone share their training
+	next.config.Draws, next.config.Exact = 1, false // so that models which differ in prediction alone share their training
 	err := train.Job{
 		Kind: kind, Settings: next.config, Train: trainData, Valid: validData,
 		Fit:  func(checkpoint string) error { return next.train(ctx, trainData, validData, checkpoint, o) },

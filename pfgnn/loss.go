@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
@@ -42,7 +41,7 @@ func (l learnt) truths(data *graphs.Dataset, indices []int, count int) []*backen
 // losses runs the network on its inputs, which [learnt.truths] follows, and
 // returns each graph's loss and the ln P of its particles' draws, both [graphs].
 func (n network) losses(task graphs.Task, p nn.Params, in []*Node) (losses, logP *Node) {
-	beliefs, values, shares := n.run(p, in, dtypes.Float32), in[len(in)-2], in[len(in)-1]
+	beliefs, values, shares := n.run(p, in), in[len(in)-2], in[len(in)-1]
 	embedding, _ := n.readout(beliefs)
 	outputs := n.head(p, embedding)
 	switch task {

@@ -92,7 +92,8 @@ func (m *Model) layout() (nn.Layout, error) {
 func (m *Model) network() network {
 	c, l := m.config, m.learnt
 	return network{
-		backbone: c.Backbone, width: c.Width, layers: c.Layers, depth: c.Depth, norm: backbone.Norm(c.Norm),
+		refiner: backbone.Refiner{Kind: c.Backbone, Layers: c.Layers, Norm: backbone.Norm(c.Norm), Frequency: c.Frequency},
+		width:   c.Width, depth: c.Depth, exact: c.Exact,
 		policy: c.Policy, alpha: c.Alpha, observe: c.Observe, maximum: c.Readout == "max", paths: c.Paths,
 		nodeFeatures: l.Nodes.Width(), edgeFeatures: l.Edges.Width(), outputs: max(1, l.outputs()),
 	}

@@ -1,7 +1,6 @@
 package pfgnn
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
@@ -11,12 +10,11 @@ import (
 
 // network is all that decides the computation, apart from the shapes of its inputs.
 type network struct {
-	backbone             string
-	width, layers, depth int
-	norm                 backbone.Norm
-	policy, alpha        float64
-	observe, maximum     bool
-	paths                Paths
+	refiner                 backbone.Refiner
+	width, depth            int
+	policy, alpha           float64
+	observe, maximum, exact bool
+	paths                   Paths
 
 	nodeFeatures, edgeFeatures, outputs int
 }
@@ -43,33 +41,33 @@ type move struct {
 type chooser func(t int, logWeights, logPolicy *Node) move
 
 // run reads the tensors of [Model.inputs] from the front of in, and returns the beliefs b_0 to b_T.
-func (n network) run(p nn.Params, in []*Node, dtype dtypes.DType) []belief {
-	g, in := backbone.Read(in, dtype)
+func (n network) run(p nn.Params, in []*Node) []belief {
+	g, in := backbone.Read(in, n.exact)
 	choose := follow(in[1:])
 	if n.depth > 0 && n.paths == Sample {
-		choose = n.filter(ConvertDType(in[1], dtype), ConvertDType(in[2], dtype))
+		choose = n.filter(ConvertDType(in[1], g.Wide), ConvertDType(in[2], g.Wide))
 	} else if n.depth > 0 && n.paths == Distinct {
-		choose = withoutReplacement(ConvertDType(in[1], dtype))
+		choose = withoutReplacement(ConvertDType(in[1], g.Wide))
 	}
-	return n.beliefs(p, g, ConvertDType(in[0], dtype), choose)
+	return n.beliefs(p, g, in[0], choose)
 }
 
 // beliefs runs the search. scale [graphs, 1, 1] turns a mean over the nodes into the pooling.
 func (n network) beliefs(p nn.Params, g *backbone.Graphs, scale *Node, choose chooser) []belief {
 	refine := func(p nn.Params, h *Node, m move) belief {
-		h = backbone.Named(n.backbone).Refine(p.In("refine"), g, h, n.layers, n.norm)
+		h = n.refiner.Refine(p.In("refine"), g, h)
 		pooled := Mul(g.Mean(h), scale)
 		return belief{m, h, Add(pooled, backbone.MLP(p.In("summary"), pooled, n.width, n.width))}
 	}
 	// All particles are equal before the first individualisation, so one stands for them.
-	root := move{logWeights: ZerosLike(Squeeze(scale, 2))}
+	root := move{logWeights: ZerosLike(ConvertDType(Squeeze(scale, 2), g.Wide))}
 	beliefs := []belief{refine(p.In("root"), nn.Project(p.In("input"), g.Features, n.width), root)}
 	for t := range n.depth {
 		p, b := p.In("step%d", t+1), beliefs[t]
 		m := choose(t, b.logWeights, n.logPolicy(p.In("policy"), g, b.states))
 		b = refine(p, n.individualise(p.In("transition"), descend(b.states, m.parents), m.nodes), m)
 		if n.observe { // w ← f_obs(H)·w
-			b.logWeights = Add(b.logWeights, Squeeze(nn.Project(p.In("observation"), b.summaries, 1), 2))
+			b.logWeights = Add(b.logWeights, ConvertDType(Squeeze(nn.Project(p.In("observation"), b.summaries, 1), 2), g.Wide))
 		}
 		beliefs = append(beliefs, b)
 	}
@@ -86,7 +84,7 @@ func (n network) logPolicy(p nn.Params, g *backbone.Graphs, h *Node) *Node {
 	}
 	mask := Reshape(g.Mask, d[0], 1, d[1])
 	mask = Max(mask, NonPositiveIndicator(Iota(h.Graph(), mask.Shape(), 2))) // an empty graph chooses its first padding
-	return LogSoftmax(Add(logits, MulScalar(OneMinus(mask), never)), 2)
+	return LogSoftmax(ConvertDType(Add(logits, MulScalar(OneMinus(mask), never)), g.Wide), 2)
 }
 
 // individualise multiplies each particle's chosen row by MLP_trans of itself.
@@ -121,7 +119,7 @@ func take(x, indices *Node) *Node {
 func (n network) readout(beliefs []belief) (embedding, logTotals *Node) {
 	var parts, totals []*Node
 	for _, b := range beliefs {
-		logWeights := b.logWeights
+		logWeights, summaries := b.logWeights, ConvertDType(b.summaries, b.logWeights.DType())
 		if b.counted != nil {
 			logWeights = Add(logWeights, MulScalar(OneMinus(ConvertDType(b.counted, logWeights.DType())), never))
 		}
@@ -130,10 +128,10 @@ func (n network) readout(beliefs []belief) (embedding, logTotals *Node) {
 		totals = append(totals, Add(top, Log(ReduceAndKeep(weights, ReduceSum, 1))))
 		weights = InsertAxes(weights, -1)
 		if n.maximum { // as a mean over the particles that tie, which share the gradient
-			live := Add(b.summaries, InsertAxes(MulScalar(NegativeIndicator(AddScalar(logWeights, -never/2)), never), -1))
+			live := Add(summaries, InsertAxes(MulScalar(NegativeIndicator(AddScalar(logWeights, -never/2)), never), -1))
 			weights = StopGradient(NonNegativeIndicator(Sub(live, ReduceAndKeep(live, ReduceMax, 1))))
 		}
-		parts = append(parts, Div(ReduceSum(Mul(b.summaries, weights), 1), ReduceSum(weights, 1)))
+		parts = append(parts, Div(ReduceSum(Mul(summaries, weights), 1), ReduceSum(weights, 1)))
 	}
 	return Concatenate(parts, 1), Concatenate(totals, 1)
 }

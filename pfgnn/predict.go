@@ -44,8 +44,8 @@ func (s *session) outputs(ctx context.Context, src *source) (outputs [][]float64
 		padded := make([]float64, count*len(chunk[0]))
 		copy(padded, slices.Concat(chunk...))
 		inputs := []*backend.Tensor{tensors.FromFlatDataAndDimensions(padded, count, len(chunk[0]))}
-		out, err := s.eval(ctx, "head", inputs, func(n network, p nn.Params, in []*graph.Node, dtype dtypes.DType) []*graph.Node {
-			return []*graph.Node{n.head(p, graph.ConvertDType(in[0], dtype))}
+		out, err := s.eval(ctx, "head", inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
+			return []*graph.Node{n.head(p, graph.ConvertDType(in[0], dtypes.Float32))}
 		})
 		if err != nil {
 			return nil, err

@@ -95,7 +95,7 @@ func distinguishCommand() *cobra.Command {
 	flags.Uint64Var(&seed, "seed", 0, "fixes the weights and every random draw")
 	flags.StringVar((*string)(&asked.Rule), "rule", "", "gap, hotelling or brec (default hotelling if the model samples, and otherwise gap)")
 	flags.IntVar(&asked.Relabellings, "relabellings", 0, "copies of each graph, and as many again for the control (default 1 for gap, and otherwise 32)")
-	flags.Float64Var(&asked.Tolerance, "tolerance", 0, "smaller relative differences are rounding (default 1e-11, or 1e-4 in float32)")
+	flags.Float64Var(&asked.Tolerance, "tolerance", 0, "smaller relative differences are rounding (default 1e-11, or 1e-4 with exact=false)")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -6,6 +6,7 @@ package backbone
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
@@ -31,21 +32,41 @@ func Names() []string { return slices.Sorted(maps.Keys(kinds)) }
 // Named returns the kind with one of [Names].
 func Named(name string) Kind { return kinds[name] }
 
-// Refine runs residual layers on h [graphs, nodes, particles, width]. Each is
-// the kind's Layer, the norm, the activation and a linear map.
-func (k Kind) Refine(p nn.Params, g *Graphs, h *Node, layers int, norm Norm) *Node {
-	for i := range layers {
+// Refiner is some residual layers of one kind.
+type Refiner struct {
+	Kind      string // one of [Names]
+	Layers    int
+	Norm      Norm
+	Frequency float64 // above 0, the activation is about sin(Frequency·x), in place of [Activate]
+}
+
+// Refine maps h [graphs, nodes, particles, width] to the same shape. Each
+// layer is the kind's Layer, the norm, the activation and a linear map.
+func (r Refiner) Refine(p nn.Params, g *Graphs, h *Node) *Node {
+	for i := range r.Layers {
 		p := p.In("layer%d", i)
-		z := norm.apply(p.In("norm"), g, k.Layer(p, g, h))
-		h = Add(h, nn.Project(p.In("out"), Activate(z), nn.Channels(h)))
+		z := r.Norm.apply(p.In("norm"), g, kinds[r.Kind].Layer(p, g, h))
+		if r.Frequency > 0 {
+			z = wave(MulScalar(z, r.Frequency))
+		} else {
+			z = Activate(z)
+		}
+		h = Add(h, nn.Project(p.In("out"), z, nn.Channels(h)))
 	}
 	return h
 }
 
-// Activate is a smooth ReLU through the origin, (x + √(x²+¼) - ½)/2. It is linear nowhere, so that an
-// untrained network tells multisets apart, and it needs no exponential, which is slow in float64.
+// Activate is a smooth ReLU through the origin, (x + √(x²+¼) - ½)/2. It is linear nowhere,
+// so that an untrained network tells multisets apart.
 func Activate(x *Node) *Node {
 	return MulScalar(AddScalar(Add(x, Sqrt(AddScalar(Square(x), 0.25))), -0.5), 0.5)
+}
+
+// wave is within 0.06 of sin x. It is made of parabolas, since XLA's own sine is ten times slower on a CPU.
+func wave(x *Node) *Node {
+	turns := DivScalar(x, 2*math.Pi)
+	turns = Sub(turns, StopGradient(Floor(AddScalar(turns, 0.5)))) // from -½ to ½
+	return Mul(turns, AddScalar(MulScalar(Abs(turns), -16), 8))
 }
 
 // MLP is two linear layers with [Activate] between them: [..., in] → [..., out].

@@ -8,7 +8,7 @@ import (
 
 func init() { kinds["gin"] = Kind{Layer: gin, IgnoresEdges: true} }
 
-// gin is the first half of the MLP of Xu et al. 2019, on (1+ε)·h + Σ neighbours; [Kind.Refine] adds the second.
+// gin is the first half of the MLP of Xu et al. 2019, on (1+ε)·h + Σ neighbours; [Refiner.Refine] adds the second.
 // ε starts above 0, so that an untrained layer tells a node from its neighbours.
 // [graphs, nodes, particles, width] → the same.
 func gin(p nn.Params, g *Graphs, h *Node) *Node { return ginUpdate(p, h, g.Sum(h)) }

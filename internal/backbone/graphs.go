@@ -14,24 +14,29 @@ type Graphs struct {
 	Mask     *Node // [graphs, nodes, 1, 1]: 1 for a node and 0 for padding
 	Degree   *Node // [graphs, nodes, 1, 1]
 
-	shares    *Node // [graphs, nodes]: the mask over the node count
+	// Wide is the type that sums are taken in: float64 where they must not depend on the order of their terms, else float32.
+	Wide dtypes.DType
+
 	adjacency *Node // [graphs, nodes, nodes], or nil where there are arcs
 	from, to  *Node // [arcs, 1]: rows among the nodes of all graphs
 	live      *Node // [arcs, 1, 1]: 1 for an arc and 0 for padding
 	edges     *Node // [arcs, 1, features], or nil where edges have none
 }
 
-// Read takes the tensors of a [Batch] from the front of in, as numbers of the given type.
-func Read(in []*Node, dtype dtypes.DType) (g *Graphs, rest []*Node) {
-	g = &Graphs{Features: ConvertDType(in[0], dtype), Degree: ConvertDType(in[1], dtype)}
-	g.Mask = SliceAxis(g.Features, 3, AxisElem(0))
-	mask := Squeeze(g.Mask, 2, 3)
-	g.shares = Div(mask, MaxScalar(ReduceAndKeep(mask, ReduceSum, 1), 1))
+// Read takes the tensors of a [Batch] from the front of in.
+//
+// With exact, no sum depends on the order of its terms, so renumbering a graph
+// changes no bit of any node's state. Such a computation has no gradient.
+func Read(in []*Node, exact bool) (g *Graphs, rest []*Node) {
+	g = &Graphs{Features: in[0], Mask: SliceAxis(in[0], 3, AxisElem(0)), Degree: in[1], Wide: dtypes.Float32}
+	if exact {
+		g.Wide = dtypes.Float64
+	}
 	if in[2].DType().IsFloat() {
-		g.adjacency = ConvertDType(in[2], dtype)
+		g.adjacency = in[2]
 		return g, in[3:]
 	}
-	arcs := ConvertDType(in[4], dtype)
+	arcs := in[4]
 	g.from, g.to, g.live = in[2], in[3], SliceAxis(arcs, 2, AxisElem(0))
 	if nn.Channels(arcs) > 1 {
 		g.edges = SliceAxis(arcs, 2, AxisRangeToEnd(1))
@@ -43,21 +48,24 @@ func Read(in []*Node, dtype dtypes.DType) (g *Graphs, rest []*Node) {
 func Placeholder(graph *Graph, nodeFeatures, edgeFeatures int) *Graphs {
 	zeros := func(dims ...int) *Node { return Zeros(graph, shapes.Make(dtypes.Float32, dims...)) }
 	ends := Const(graph, [][]int32{{0}})
-	g, _ := Read([]*Node{zeros(1, 2, 1, 1+nodeFeatures), zeros(1, 2, 1, 1), ends, ends, zeros(1, 1, 1+edgeFeatures)}, dtypes.Float32)
+	g, _ := Read([]*Node{zeros(1, 2, 1, 1+nodeFeatures), zeros(1, 2, 1, 1), ends, ends, zeros(1, 1, 1+edgeFeatures)}, false)
 	return g
 }
 
 // Mean averages over each graph's nodes: [graphs, nodes, particles, width] → [graphs, particles, width].
 func (g *Graphs) Mean(h *Node) *Node {
-	d := nn.Dims(h)
-	mean := DotGeneral(g.shares, []int{1}, []int{0}, Reshape(h, d[0], d[1], -1), []int{1}, []int{0})
-	return Reshape(mean, d[0], d[2], d[3])
+	sum := ConvertDType(ReduceSum(ConvertDType(Mul(h, g.Mask), g.Wide), 1), h.DType())
+	return Div(sum, MaxScalar(ReduceSum(g.Mask, 1), 1))
 }
 
 // Sum adds up each node's neighbours: [graphs, nodes, particles, width] → the same.
 func (g *Graphs) Sum(h *Node) *Node {
 	if g.adjacency == nil {
 		return g.SumArcs(g.Sources(h))
+	}
+	if g.Wide != h.DType() {
+		// XLA multiplies matrices four times more slowly in float64. In float32, sums of multiples of 2⁻¹² are exact up to 4,096.
+		h = DivScalar(Floor(AddScalar(MulScalar(h, 4096), 0.5)), 4096)
 	}
 	d := nn.Dims(h)
 	return Reshape(DotGeneral(g.adjacency, []int{2}, []int{0}, Reshape(h, d[0], d[1], -1), []int{1}, []int{0}), d...)
@@ -93,7 +101,7 @@ func rows(h, indices *Node) *Node {
 
 // SumArcs adds up the values that reach each node: [arcs, particles, width] → [graphs, nodes, particles, width].
 func (g *Graphs) SumArcs(values *Node) *Node {
-	return g.scatter(ScatterSum, 0, Mul(values, g.live))
+	return ConvertDType(g.scatter(ScatterSum, 0, ConvertDType(Mul(values, g.live), g.Wide)), values.DType())
 }
 
 // MaxArcs is [Graphs.SumArcs] with the largest value, or 0 for a node without neighbours.
