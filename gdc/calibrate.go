@@ -39,7 +39,7 @@ func (m *Model) logits(scores []float64) []float64 {
 	if m.config.Method == Exact {
 		return calibration{1, m.logPrior()}.logits(scores)
 	}
-	return scores
+	return floats.ScaleTo(make([]float64, len(scores)), m.config.errorScale(), scores)
 }
 
 // logPrior returns the log share of each class in training, with one graph added to each.

@@ -59,7 +59,9 @@ const (
 // Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
 type Config struct {
 	Objective  Objective `json:"objective"`
-	Pretrain   int       `json:"pretrain"` // epochs under L_DEN, which Objective then fine-tunes
+	Pretrain   int       `json:"pretrain"`  // epochs under L_DEN, which Objective then fine-tunes
+	Sharpness  float64   `json:"sharpness"` // under Den and Sum, what the mean errors are multiplied by to make logits
+	Select     Objective `json:"select"`    // the objective whose validation loss chooses the checkpoint; the paper's is Clf
 	Order      Order     `json:"order"`
 	Features   Features  `json:"features"`
 	SizeAware  bool      `json:"size_aware"`  // tell the network the node count and which entries are padding
@@ -102,11 +104,11 @@ type Inference struct {
 // DefaultConfig returns a small network that trains in under a minute on two cores.
 func DefaultConfig() Config {
 	return Config{
-		Objective: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true,
+		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true,
 		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
 		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
 		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},
-		Training:  learn.Training{Steps: 800, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 0.01},
+		Training:  learn.Training{Steps: 800, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 5e-4},
 		Inference: Inference{Method: Approx, Combine: Mean, Settle: 3, Noises: 1, ODESteps: 16, ODEEnd: 4, Sampling: 256},
 	}
 }
@@ -116,7 +118,7 @@ func DefaultConfig() Config {
 // PROTEINS. For IMDB-BINARY the paper's Cutoff is 128. It is --set preset=paper.
 func (c Config) PaperMethod() Config {
 	c.Order, c.Features, c.SizeAware, c.Calibrate, c.Cutoff = OrderRandom, FeaturesDiffused, false, false, 192
-	c.NoiseMean, c.NoiseStd = -1.2, 1.2
+	c.NoiseMean, c.NoiseStd, c.Select = -1.2, 1.2, Clf
 	c.Combine, c.Orders, c.Settle = Vote, 300, 0
 	return c
 }
@@ -164,6 +166,8 @@ func (c Config) check() error {
 	if err := cmp.Or(
 		settings.OneOf("objective", c.Objective, Clf, Den, Sum),
 		settings.Between("pretrain", c.Pretrain, 0, 1_000_000),
+		settings.Between("sharpness", c.Sharpness, 1e-3, 1e6),
+		settings.OneOf("select", c.Select, Clf, Den),
 		settings.OneOf("order", c.Order, OrderRandom, OrderNone, OrderDegree, OrderRefine, OrderBreadth),
 		settings.OneOf("features", c.Features, FeaturesClean, FeaturesDiffused, FeaturesNone),
 		settings.Between("noise_mean", c.NoiseMean, -6, 4),

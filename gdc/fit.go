@@ -17,8 +17,8 @@ import (
 	"github.com/graphnb/graphnb/learn"
 )
 
-// Fit implements [learn.Model]. Under every objective it keeps the checkpoint
-// with the lowest validation L_CLF. After an error the model is as it was.
+// Fit implements [learn.Model]. Under every objective it keeps the checkpoint with the
+// lowest validation L_CLF, unless Config.Select says otherwise. After an error the model is as it was.
 func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, options ...learn.Option) error {
 	if err := m.config.check(); err != nil {
 		return err
@@ -26,7 +26,7 @@ func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 	var base *Model
 	if m.config.Pretrain > 0 {
 		base = New(m.config)
-		base.config.Objective, base.config.Epochs, base.config.Pretrain = Den, m.config.Pretrain, 0
+		base.config.Objective, base.config.Select, base.config.Epochs, base.config.Pretrain = Den, Den, m.config.Pretrain, 0
 		if err := base.Fit(ctx, trainData, validData, options...); err != nil {
 			return err
 		}
@@ -140,7 +140,7 @@ func (m *Model) task(items []*item) train.Task {
 	k := c.Objective.classesNeeded(a.Classes)
 	capacity := func(size int) int { return max(1, min(c.Batch, stepEntries/(size*size*c.Draws*k))) }
 	return train.Task{
-		Key: fmt.Sprintf("gdc %s %v", c.Objective, a), Layout: m.learnt.Layout, Start: m.learnt.weights,
+		Key: fmt.Sprintf("gdc %s %v %v", c.Objective, c.errorScale(), a), Layout: m.learnt.Layout, Start: m.learnt.weights,
 		Plan: func(r *rand.Rand) [][]int { return train.Batches(sizes, capacity, r) },
 		Inputs: func(indices []int, r *rand.Rand) []*backend.Tensor {
 			size := sizes[indices[0]]
@@ -162,18 +162,24 @@ func (m *Model) task(items []*item) train.Task {
 			return append(b.tensors(), backend.Floats(truth, count, k))
 		},
 		Loss: func(p nn.Params, in []*graph.Node) *graph.Node {
-			return c.Objective.loss(graph.ReduceSum(a.errors(p, readInputs(in)), -1), in[len(in)-1])
+			errors := graph.MulScalar(graph.ReduceSum(a.errors(p, readInputs(in)), -1), c.errorScale())
+			return graph.DivScalar(c.Objective.loss(errors, in[len(in)-1]), c.errorScale())
 		},
 	}
 }
 
-// validate returns L_CLF and the accuracy, on crops as in training. A declined graph counts as wrong.
+// validate returns the loss that selects checkpoints, and the accuracy, on crops as in training. A declined graph counts as wrong.
 func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy float64, err error) {
 	items := accepted(all)
 	plan := drawing{crop: s.config.Crop, orders: s.config.ValidDraws, score: s.approximate(1)}
 	err = s.draw(ctx, items, plan, func(i int, t *tally) {
 		logits := t.mean()
-		loss += floats.LogSumExp(logits) - logits[items[i].class]
+		if s.config.Select == Den {
+			loss -= logits[items[i].class]
+		} else {
+			floats.Scale(s.config.errorScale(), logits)
+			loss += floats.LogSumExp(logits) - logits[items[i].class]
+		}
 		if floats.MaxIdx(logits) == items[i].class {
 			accuracy++
 		}
@@ -182,14 +188,14 @@ func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy flo
 }
 
 // FineTune returns a new model that starts from m's weights and is trained
-// further under another objective, such as [Clf] after [Den].
+// further under another objective, such as [Clf] after [Den], and selected by L_CLF.
 // The data may be new, but its classes must be known to m.
 func (m *Model) FineTune(ctx context.Context, objective Objective, training learn.Training, trainData, validData *graphs.Dataset, options ...learn.Option) (*Model, error) {
 	if m.learnt.weights == nil {
 		return nil, errUntrained
 	}
 	tuned := New(m.config)
-	tuned.config.Objective, tuned.config.Training, tuned.config.Pretrain = objective, training, 0
+	tuned.config.Objective, tuned.config.Select, tuned.config.Training, tuned.config.Pretrain = objective, Clf, training, 0
 	if err := tuned.config.check(); err != nil {
 		return nil, err
 	}

@@ -116,8 +116,15 @@ func TestGaussianSamples(t *testing.T) {
 
 // The full Jacobian's diagonal comes from finite differences, with one row of the batch for each free variable.
 func TestHutchinsonAgreesWithTheFullJacobian(t *testing.T) {
-	forms(t, nil, func(t *testing.T, s *session, items []*item) {
+	if testing.Short() {
+		t.Skip("trains two networks")
+	}
+	forms(t, []string{"epochs=20", "calibrate=false"}, func(t *testing.T, s *session, items []*item) {
 		const rows, sigma, step = 1024, 0.6, 0.02
+		trained := New(s.config) // random weights add too little to the trace
+		must(0, trained.Fit(t.Context(), modeltest.Data(1, 96, len(items[0].codes) > 0), modeltest.Data(2, 6, len(items[0].codes) > 0)))
+		s = must(trained.open(t.Context(), s.Options))
+		defer s.close()
 		b, r := s.architecture().newBatch(rows, 8, 1), rng.New(1, "test")
 		v := s.view(items[1], 0, 0)
 		for row := range rows {

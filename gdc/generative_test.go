@@ -66,7 +66,7 @@ func TestEvidenceAddsUpAndLandsOnTheUsersNodes(t *testing.T) {
 	data := Data(3, 3, true)
 	for _, m := range []*Model{trained(), untrained(data, "features=diffused")} {
 		m = Must(m.With("settle=0"))
-		m.learnt.Calibration = nil
+		m.learnt.Calibration, m.config.Sharpness = nil, 1
 		predictions := Must(m.Predict(t.Context(), data))
 		for i, e := range Must(m.Explain(t.Context(), data, "=1+1", "-1")) {
 			sum, p := floats.Sum(slices.Concat(e.Pairs...))/2+floats.Sum(e.Nodes), predictions[i].Probabilities
@@ -100,4 +100,26 @@ func TestDenoiseShowsThePassThatScores(t *testing.T) {
 		floats.Distance(slices.Concat(d.Denoised[2]...), slices.Concat(d.Clean...), 2) > floats.Distance(slices.Concat(d.Noisy...), slices.Concat(d.Clean...), 2) {
 		t.Errorf("%+v", d)
 	}
+}
+
+func TestNoveltyFlagsGraphsUnlikeAnyClass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a network of its own")
+	}
+	extremes := func(data *graphs.Dataset) *graphs.Dataset { // leaves out the half-full graphs
+		data.Graphs = slices.DeleteFunc(data.Graphs, func(g *graphs.Graph) bool { return g.Label == "<b>" })
+		return data
+	}
+	m, familiar := New(tinyConfig()), extremes(Data(2, 60, true))
+	Must(m, m.Fit(t.Context(), extremes(Data(1, 144, true)), familiar))
+	data := Data(3, 30, true)
+	var novel []bool
+	for _, g := range data.Graphs {
+		novel = append(novel, g.Label == "<b>")
+	}
+	if area := learn.ROCAUC(Must(m.Novelty(t.Context(), data, familiar)), novel); area < 0.9 {
+		t.Errorf("novel graphs rank above familiar ones with ROC-AUC %v", area)
+	}
+	_, err := m.Novelty(t.Context(), data, familiar.Subset([]int{0, 1, 2}))
+	WantError(t, err, "two familiar graphs")
 }

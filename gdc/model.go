@@ -55,7 +55,7 @@ func (m *Model) Classes() []string { return slices.Clone(m.learnt.Classes) }
 // Targets implements [learn.Model]. It is nil, as the model only classifies.
 func (m *Model) Targets() []string { return nil }
 
-// Curve implements [learn.Model]. Its validation loss is L_CLF under every objective, and its score is accuracy.
+// Curve implements [learn.Model]. Its validation loss is that of Config.Select, and its score is accuracy.
 func (m *Model) Curve() []learn.Point { return slices.Clone(m.learnt.Curve) }
 
 // With returns a model with the same weights, and the fields of [Inference]

@@ -62,7 +62,7 @@ func TestClassesTakenAFewAtATimeScoreAlike(t *testing.T) {
 	data := Data(1, 3, false)
 	data.Graphs[0] = Must(synth.ErdosRenyi(rng.New(1, "test"), 170, 0.1)) // at 176 nodes, a pass holds two of the three classes
 	data.Graphs[0].Label = "-1"
-	m := untrained(data, "buckets=176", "orders=2", "settle=0")
+	m := untrained(data, "objective=clf", "buckets=176", "orders=2", "settle=0")
 	if s := Must(m.open(t.Context(), learn.Resolve())); s.capacity(176) != 2 {
 		t.Skip("this device takes all classes at once")
 	}
@@ -116,7 +116,7 @@ func TestCombining(t *testing.T) {
 		{Mean, outlier, 1, softmax([]float64{2.0 / 3, 3, 0})},
 		{Vote, tie, 2, []float64{0.5, 0, 0.5}},
 	} {
-		m := New(tinyConfig("combine=" + string(test.combine)))
+		m := New(tinyConfig("objective=clf", "combine="+string(test.combine)))
 		m.learnt.Counts = []int{1000, 1, 1} // the prior must not reach uncalibrated errors
 		if class, p := m.decide(test.tally); class != test.class || !floats.EqualApprox(p, test.probabilities, 1e-12) {
 			t.Errorf("%s of %v: %d, %v", test.combine, test.tally, class, p)
@@ -168,7 +168,7 @@ func TestCalibrationRecoversTemperatureAndPrior(t *testing.T) {
 
 func TestFineTuningStartsFromTheBase(t *testing.T) {
 	train, valid, dir := Data(1, 96, true), Data(2, 24, true), t.TempDir()
-	base := New(tinyConfig("objective=den"))
+	base := New(tinyConfig("objective=den", "select=den"))
 	Must(base, base.Fit(t.Context(), train, valid, learn.In(dir)))
 	before := slices.Clone(base.learnt.weights)
 	training := tinyConfig("epochs=1", "learning_rate=1e-4").Training

@@ -14,6 +14,17 @@ func (o Objective) classesNeeded(classes int) int {
 	return classes
 }
 
+// errorScale is what the mean errors are multiplied by before they enter the objective, or a softmax.
+//
+// Where true errors differ by less than a logit, the L_CLF in L_SUM pays the network to exaggerate
+// the difference, which bends its samples away from the data. Sharper logits leave it less to gain.
+func (c Config) errorScale() float64 {
+	if c.Objective == Clf {
+		return 1 // the network sets the errors' scale itself
+	}
+	return c.Sharpness
+}
+
 // loss builds the objective. errors is L_DEN, Eq. 15, as [graphs·draws, K].
 // truth is [graphs, K]: a graph's share of the batch at its class, and 0 elsewhere.
 func (o Objective) loss(errors, truth *Node) *Node {
