@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/graphnb/graphnb/graphs"
@@ -144,7 +145,7 @@ func embedCopies(ctx context.Context, model learn.Embedder, data *graphs.Dataset
 	for i, g := range data.Graphs {
 		r, renumbered := rng.New(o.Seed, "relabellings", uint64(i)), data.Subset(nil)
 		for range count {
-			permuted := g.Permute(r.Perm(g.Nodes))
+			permuted := relabel(g, r)
 			permuted.Name = data.GraphName(i)
 			renumbered.Graphs = append(renumbered.Graphs, permuted)
 		}
@@ -161,6 +162,29 @@ func embedCopies(ctx context.Context, model learn.Embedder, data *graphs.Dataset
 		o.Progress(learn.Progress{Stage: "embedding", Done: i + 1, Total: len(copies)})
 	}
 	return copies, refusal, nil
+}
+
+// relabel returns g with its nodes renumbered and its edges listed in another order and direction, all at random.
+func relabel(g *graphs.Graph, r *rand.Rand) *graphs.Graph {
+	g, order := g.Permute(r.Perm(g.Nodes)), r.Perm(len(g.Edges))
+	g.Edges = reorder([][]graphs.Edge{g.Edges}, order)[0]
+	g.EdgeFeatures = graphs.Features{Labels: reorder(g.EdgeFeatures.Labels, order), Attributes: reorder(g.EdgeFeatures.Attributes, order)}
+	for i, e := range g.Edges {
+		if r.IntN(2) == 0 {
+			g.Edges[i] = graphs.Edge{U: e.V, V: e.U}
+		}
+	}
+	return g
+}
+
+func reorder[T any](columns [][]T, order []int) [][]T {
+	reordered := make([][]T, len(columns))
+	for c, column := range columns {
+		for _, row := range order {
+			reordered[c] = append(reordered[c], column[row])
+		}
+	}
+	return reordered
 }
 
 // checkVectors holds an Embedder to its contract, and returns the vectors' size. The size so far is 0 at first.

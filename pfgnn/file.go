@@ -75,7 +75,7 @@ func (m *Model) checkLoaded() error {
 		return errors.New("its features do not match its settings")
 	}
 	for _, s := range l.Shapes {
-		if s.Nodes < 2 || s.Arcs < 0 || max(s.Nodes, s.Arcs) > mostEntries || s.Arcs == 0 && (m.needsArcs() || s.Nodes > backbone.LargestMatrix) {
+		if s.Nodes < 2 || s.Arcs < 0 || max(s.Nodes, s.Arcs) > mostStates || s.Arcs == 0 && (m.needsArcs() || s.Nodes > backbone.LargestMatrix) {
 			return fmt.Errorf("it pads graphs to %d nodes and %d arcs", s.Nodes, s.Arcs)
 		}
 	}

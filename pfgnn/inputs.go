@@ -16,8 +16,11 @@ import (
 // ErrTooLarge is wrapped by the error for a graph, or a tree of paths, that is past a limit.
 var ErrTooLarge = errors.New("too large")
 
-// mostEntries bounds one graph's states in one layer: (nodes + arcs) × particles × width. It keeps a pass within a few GB.
-const mostEntries = 1 << 27
+// These bound one graph, and keep a pass within a few GB.
+const (
+	mostStates  = 1 << 21 // nodes + arcs
+	mostEntries = 1 << 27 // states × particles × width
+)
 
 // source is a data set that has been checked and matched to the model's features.
 type source struct {
@@ -52,9 +55,10 @@ func (m *Model) needsArcs() bool {
 }
 
 // shapeOf returns the first of training's shapes that holds g, or else a standard one.
+// Exact always takes those, as their rows come in eights; see [session.enumerate].
 func (m *Model) shapeOf(g *graphs.Graph) backbone.Shape {
 	for _, shape := range m.learnt.Shapes {
-		if shape.Holds(g) {
+		if shape.Holds(g) && !m.config.Exact {
 			return shape
 		}
 	}
@@ -63,7 +67,7 @@ func (m *Model) shapeOf(g *graphs.Graph) backbone.Shape {
 
 func (m *Model) checkSize(g *graphs.Graph, shape backbone.Shape) error {
 	c := m.config
-	if most := mostEntries / (c.particles() * c.Width); shape.Size() > most {
+	if most := min(mostStates, mostEntries/(c.particles()*c.Width)); shape.Size() > most {
 		return fmt.Errorf("%w: its %d nodes and %d edges are padded to %d states, and the limit is %d at this width and number of particles",
 			ErrTooLarge, g.Nodes, len(g.Edges), shape.Size(), most)
 	}

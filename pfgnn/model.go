@@ -124,7 +124,10 @@ func (m *Model) Curve() []learn.Point { return slices.Clone(m.learnt.Curve) }
 // changed by "key=value" settings such as "particles=32" or "paths=all".
 func (m *Model) With(list ...string) (*Model, error) {
 	changed := *m
-	if err := cmp.Or(settings.Apply(&changed.config.Search, list...), changed.config.check()); err != nil {
+	if err := settings.Apply(&changed.config.Search, list...); err != nil {
+		return nil, err
+	}
+	if err := changed.config.check(); err != nil {
 		return nil, err
 	}
 	return &changed, nil

@@ -92,7 +92,8 @@ func (n network) logPolicy(p nn.Params, g *backbone.Graphs, h *Node) *Node {
 func (n network) individualise(p nn.Params, h, nodes *Node) *Node {
 	d := nn.Dims(h)
 	row := take(Reshape(h, d[0], -1, d[3]), Add(MulScalar(nodes, d[2]), Iota(h.Graph(), nodes.Shape(), 1)))
-	change := Mul(row, MinusOne(backbone.MLP(p, row, n.width, n.width))) // [graphs, particles, width]
+	factor := MulScalar(Tanh(backbone.MLP(p, row, n.width, n.width)), 2) // unbounded, each choice of a node would square its state
+	change := Mul(row, MinusOne(factor))                                 // [graphs, particles, width]
 	chosen := Equal(InsertAxes(nodes, 1), Iota(h.Graph(), shapes.Make(nodes.DType(), d[:3]...), 1))
 	return Add(h, Mul(InsertAxes(ConvertDType(chosen, h.DType()), -1), InsertAxes(change, 1)))
 }

@@ -25,7 +25,8 @@ func (s Shape) Holds(g *graphs.Graph) bool {
 // Size counts the states that a layer holds for one particle.
 func (s Shape) Size() int { return s.Nodes + s.Arcs }
 
-// ShapeOf returns the smallest standard shape that holds g. With needArcs it is never an adjacency matrix.
+// ShapeOf returns the smallest standard shape that holds g; its sizes are multiples of 8.
+// With needArcs it is never an adjacency matrix.
 func ShapeOf(g *graphs.Graph, needArcs bool) Shape {
 	if g.Nodes <= 64 {
 		return shapeFor(roundUp(max(g.Nodes, 16), 2), 2*len(g.Edges), needArcs)
@@ -38,7 +39,7 @@ func shapeFor(nodes, arcs int, needArcs bool) Shape {
 		return Shape{Nodes: nodes}
 	}
 	halves := max(4, (2*arcs+nodes-1)/nodes) // of an arc, for each node
-	return Shape{nodes, (nodes*roundUp(halves, 3) + 1) / 2}
+	return Shape{nodes, (nodes*roundUp(halves, 3) + 15) / 16 * 8}
 }
 
 // roundUp returns the first number from n on that has at most so many significant binary digits.
