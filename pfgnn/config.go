@@ -32,6 +32,7 @@ type Config struct {
 	Gamma     float64 `json:"gamma"`     // γ, the weight of the policy gradient; it is unbiased at 1
 	Pooling   string  `json:"pooling"`   // over the nodes: "sum" or "mean"
 	Readout   string  `json:"readout"`   // over the particles: "mean", by their weights, or "max"
+	Frozen    bool    `json:"frozen"`    // keep the random network, and train only the head, on standardised embeddings
 	Shapes    int     `json:"shapes"`    // the most sizes that training pads graphs to; each costs a compilation
 
 	Search
@@ -42,8 +43,8 @@ type Config struct {
 type Search struct {
 	Paths     Paths   `json:"paths"`
 	Particles int     `json:"particles"` // K, unless Paths is All
-	Draws     int     `json:"draws"`     // runs whose embeddings are averaged; training and validation take one
-	Exact     bool    `json:"exact"`     // sum so that the order of the nodes changes no rounding; training never does
+	Draws     int     `json:"draws"`     // runs whose embeddings are averaged; training and validation take one, unless Frozen
+	Exact     bool    `json:"exact"`     // sum so that the order of the nodes changes no rounding; only Frozen training does
 	MaxWork   float64 `json:"max_work"`  // All refuses a graph whose paths × (nodes + edges) × layers exceed this
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/archive"
@@ -63,7 +64,7 @@ func Load(path string) (*Model, error) {
 // checkLoaded holds a file to all that the rest of the package takes for granted.
 func (m *Model) checkLoaded() error {
 	l := m.learnt
-	if err := cmp.Or(m.config.check(), l.Nodes.Check(), l.Edges.Check(), features.Encoder{Attributes: l.Targets}.Check()); err != nil {
+	if err := cmp.Or(m.config.check(), l.Nodes.Check(), l.Edges.Check(), features.Encoder{Attributes: slices.Concat(l.Targets, l.Embedding)}.Check()); err != nil {
 		return err
 	}
 	classifies := l.Task == graphs.Classification && len(l.Classes) >= 2 && len(l.Targets) == 0
@@ -73,6 +74,9 @@ func (m *Model) checkLoaded() error {
 	}
 	if l.Nodes.Edges || !l.Edges.Edges || backbone.Named(m.config.Backbone).IgnoresEdges && l.Edges.Width() > 0 || !(l.MeanNodes >= 1) {
 		return errors.New("its features do not match its settings")
+	}
+	if size := len(l.Embedding); size != 0 && size != (1+m.config.Depth)*m.config.Width {
+		return errors.New("its embedding's scaling does not match its settings")
 	}
 	for _, s := range l.Shapes {
 		if s.Nodes < 2 || s.Arcs < 0 || max(s.Nodes, s.Arcs) > mostStates || s.Arcs == 0 && (m.needsArcs() || s.Nodes > backbone.LargestMatrix) {

@@ -26,7 +26,9 @@ func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 		return err
 	}
 	o, next := learn.Resolve(options...), New(m.config)
-	next.config.Draws, next.config.Exact = 1, false // so that models which differ in prediction alone share their training
+	if !m.config.Frozen {
+		next.config.Draws, next.config.Exact = 1, false // these concern prediction alone
+	}
 	err := train.Job{
 		Kind: kind, Settings: next.config, Train: trainData, Valid: validData,
 		Fit:  func(checkpoint string) error { return next.train(ctx, trainData, validData, checkpoint, o) },
@@ -59,21 +61,29 @@ func (m *Model) train(ctx context.Context, trainData, validData *graphs.Dataset,
 	if err != nil {
 		return err
 	}
-	task, err := m.task(trainSource)
-	if err != nil {
-		return err
-	}
 	device, err := backend.Open(ctx, o.Warn)
 	if err != nil {
 		return err
+	}
+	run := m.trainAll
+	if m.config.Frozen {
+		run = m.trainHead
+	}
+	result, err := run(ctx, device, trainSource, validSource, checkpoint, o)
+	m.learnt.weights, m.learnt.Curve = result.Weights, result.Curve
+	return err
+}
+
+func (m *Model) trainAll(ctx context.Context, device *backend.Backend, trainSource, validSource *source, checkpoint string, o learn.Options) (train.Result, error) {
+	task, err := m.task(trainSource)
+	if err != nil {
+		return train.Result{}, err
 	}
 	quiet := learn.Resolve(learn.Seed(o.Seed))
 	task.Validate = func(ctx context.Context, weights *backend.Tensor) (loss, score float64, err error) {
 		return (&session{m, quiet, device, weights}).validate(ctx, validSource)
 	}
-	result, err := train.Run(ctx, device, task, m.config.Training, checkpoint, o)
-	m.learnt.weights, m.learnt.Curve = result.Weights, result.Curve
-	return err
+	return train.Run(ctx, device, task, m.config.Training, checkpoint, o)
 }
 
 // setTask fixes the classes, or the targets and their scalings.
@@ -151,12 +161,20 @@ func (m *Model) wholeTrees(src *source, indices []int, count int) []*backend.Ten
 
 // validate returns the loss and the task's metric, with the same draws every time.
 func (s *session) validate(ctx context.Context, src *source) (loss, score float64, err error) {
-	outputs, err := s.outputs(ctx, src)
+	embeddings, err := s.embed(ctx, src, "")
 	if errors.Is(err, errOverflow) {
 		return math.NaN(), 0, nil // the loop says that training has diverged
 	} else if err != nil {
 		return 0, 0, err
 	}
-	scores, err := learn.Evaluate(src.Dataset, s.learnt.Classes, s.learnt.predictions(src.Dataset, outputs))
-	return s.learnt.meanLoss(src.Dataset, outputs), scores.Of(s.learnt.Task), err
+	return s.score(ctx, src.Dataset, embeddings)
+}
+
+func (s *session) score(ctx context.Context, data *graphs.Dataset, embeddings [][]float64) (loss, score float64, err error) {
+	outputs, err := s.outputs(ctx, embeddings)
+	if err != nil {
+		return 0, 0, err
+	}
+	scores, err := learn.Evaluate(data, s.learnt.Classes, s.learnt.predictions(data, outputs))
+	return s.learnt.meanLoss(data, outputs), scores.Of(s.learnt.Task), err
 }

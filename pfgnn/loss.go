@@ -38,21 +38,24 @@ func (l learnt) truths(data *graphs.Dataset, indices []int, count int) []*backen
 	return []*backend.Tensor{backend.Floats(values, count, size), backend.Floats(shares, count, size)}
 }
 
+// lossesOf compares outputs with [learnt.truths]: three times [graphs, outputs] → [graphs].
+func lossesOf(task graphs.Task, outputs, values, shares *Node) *Node {
+	each := Abs(Sub(outputs, values))
+	switch task {
+	case graphs.Classification:
+		each = Neg(LogSoftmax(outputs, 1))
+	case graphs.MultiLabel:
+		each = Sub(Softplus(outputs), Mul(values, outputs))
+	}
+	return ReduceSum(Mul(each, shares), 1)
+}
+
 // losses runs the network on its inputs, which [learnt.truths] follows, and
 // returns each graph's loss and the ln P of its particles' draws, both [graphs].
 func (n network) losses(task graphs.Task, p nn.Params, in []*Node) (losses, logP *Node) {
-	beliefs, values, shares := n.run(p, in), in[len(in)-2], in[len(in)-1]
+	beliefs := n.run(p, in)
 	embedding, _ := n.readout(beliefs)
-	outputs := n.head(p, embedding)
-	switch task {
-	case graphs.Classification:
-		losses = Neg(LogSoftmax(outputs, 1))
-	case graphs.MultiLabel:
-		losses = Sub(Softplus(outputs), Mul(values, outputs))
-	default:
-		losses = Abs(Sub(outputs, values))
-	}
-	losses = ReduceSum(Mul(losses, shares), 1)
+	losses = lossesOf(task, n.head(p, embedding), in[len(in)-2], in[len(in)-1])
 	logP = ZerosLike(losses)
 	for _, b := range beliefs {
 		if b.logP != nil {
@@ -72,7 +75,7 @@ func (n network) objective(task graphs.Task, gamma float64, p nn.Params, in []*N
 	return ReduceAllMean(Add(losses, MulScalar(Mul(advantage, Sub(logP, StopGradient(logP))), gamma)))
 }
 
-// meanLoss is the mean of [network.losses] over the known targets, from outputs that are already computed.
+// meanLoss is the mean of [lossesOf] over the known targets, from outputs that are already computed.
 func (l learnt) meanLoss(data *graphs.Dataset, outputs [][]float64) float64 {
 	var sum, total float64
 	for i, output := range outputs {

@@ -36,6 +36,7 @@ type learnt struct {
 	Edges     features.Encoder   `json:"edges"`
 	MeanNodes float64            `json:"mean_nodes"` // divides a sum over the nodes
 	Shapes    []backbone.Shape   `json:"shapes"`
+	Embedding []features.Scaling `json:"embedding,omitempty"` // under Frozen, standardises what the head takes
 	Layout    nn.Layout          `json:"layout"`
 	Curve     []learn.Point      `json:"curve"`
 	weights   []float32

@@ -17,6 +17,7 @@ import (
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/graphs/synth"
 	"github.com/graphnb/graphnb/internal/backbone"
+	"github.com/graphnb/graphnb/internal/features"
 	. "github.com/graphnb/graphnb/internal/modeltest"
 	"github.com/graphnb/graphnb/internal/rng"
 	"github.com/graphnb/graphnb/learn"
@@ -102,7 +103,7 @@ func TestValidationAndTrainingMeasureOneLoss(t *testing.T) {
 			if data == classes {
 				known = 1
 			}
-			if got, want := b.loss(), known*b.learnt.meanLoss(one, Must(b.outputs(t.Context(), b.src))); math.Abs(got-want) > 1e-5 {
+			if got, want := b.loss(), known*b.learnt.meanLoss(one, Must(b.outputs(t.Context(), [][]float64{b.embedding()}))); math.Abs(got-want) > 1e-5 {
 				t.Errorf("%s: training has %v, and validation %v", data.Task, got, want)
 			}
 		}
@@ -120,8 +121,8 @@ func TestOnlyIndividualisingLearnsSkipLinks(t *testing.T) {
 		}
 		return data
 	}
-	for settings, want := range map[string]float64{"depth=0": 0.5, "depth=2": 1, "paths=all": 1} {
-		m, test := New(tinyConfig("layers=2", "norm=graph", "epochs=60", settings)), rings(3, 20)
+	for settings, want := range map[string]float64{"depth=0": 0.5, "depth=2": 1, "paths=all": 1, "frozen=true paths=all exact=true frequency=5 weight_decay=0.1": 1} {
+		m, test := New(tinyConfig(strings.Fields("layers=2 norm=graph epochs=60 "+settings)...)), rings(3, 20)
 		Must(m, m.Fit(t.Context(), rings(1, 48), rings(2, 10)))
 		if got := Must(learn.Evaluate(test, m.Classes(), Must(Must(m.With("exact=true")).Predict(t.Context(), test)))).Accuracy; got != want {
 			t.Errorf("%s: accuracy %v, want %v", settings, got, want)
@@ -215,6 +216,7 @@ func TestAFileThatContradictsItselfIsRefused(t *testing.T) {
 		"classes":  func(m *Model) { m.learnt.Classes = m.learnt.Classes[:2] },
 		"task":     func(m *Model) { m.learnt.Task = graphs.Regression },
 		"shapes":   func(m *Model) { m.learnt.Shapes[0].Nodes = 100_000 },
+		"scaling":  func(m *Model) { m.learnt.Embedding = []features.Scaling{{Std: 1}} },
 		"scale":    func(m *Model) { m.learnt.MeanNodes = 0 },
 		"weights":  func(m *Model) { m.learnt.weights[0] = float32(math.NaN()) },
 	} {

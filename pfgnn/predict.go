@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/graphnb/graphnb/graphs"
@@ -26,7 +24,11 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 		return nil, err
 	}
 	defer s.close()
-	outputs, err := s.outputs(ctx, src)
+	embeddings, err := s.embed(ctx, src, "predicting")
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := s.outputs(ctx, embeddings)
 	if err != nil {
 		return nil, err
 	}
@@ -34,18 +36,12 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 }
 
 // outputs returns each graph's logits or standardised targets.
-func (s *session) outputs(ctx context.Context, src *source) (outputs [][]float64, err error) {
-	embeddings, err := s.embed(ctx, src, "predicting")
-	if err != nil {
-		return nil, err
-	}
+func (s *session) outputs(ctx context.Context, embeddings [][]float64) (outputs [][]float64, err error) {
 	const count = 64
 	for chunk := range slices.Chunk(embeddings, count) {
-		padded := make([]float64, count*len(chunk[0]))
-		copy(padded, slices.Concat(chunk...))
-		inputs := []*backend.Tensor{tensors.FromFlatDataAndDimensions(padded, count, len(chunk[0]))}
+		inputs := []*backend.Tensor{s.learnt.headInput(chunk, count)}
 		out, err := s.eval(ctx, "head", inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
-			return []*graph.Node{n.head(p, graph.ConvertDType(in[0], dtypes.Float32))}
+			return []*graph.Node{n.head(p, in[0])}
 		})
 		if err != nil {
 			return nil, err
@@ -53,6 +49,21 @@ func (s *session) outputs(ctx context.Context, src *source) (outputs [][]float64
 		outputs = slices.AppendSeq(outputs, slices.Chunk(out[0][:len(chunk)*s.learnt.outputs()], s.learnt.outputs()))
 	}
 	return outputs, nil
+}
+
+// headInput returns embeddings as the head takes them, padded to [count, size].
+func (l learnt) headInput(embeddings [][]float64, count int) *backend.Tensor {
+	size := len(embeddings[0])
+	values := make([]float32, count*size)
+	for i, embedding := range embeddings {
+		for j, value := range embedding {
+			if len(l.Embedding) > 0 {
+				value = (value - l.Embedding[j].Mean) / l.Embedding[j].Std
+			}
+			values[i*size+j] = float32(value)
+		}
+	}
+	return backend.Floats(values, count, size)
 }
 
 // predictions puts the outputs into the user's own labels and units.
