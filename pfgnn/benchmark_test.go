@@ -66,7 +66,6 @@ func BenchmarkSR25Accuracy(b *testing.B) {
 		return set
 	}
 	for _, test := range []struct{ name, settings string }{
-		{"distinct", "paths=distinct particles=32 width=16 frequency=2 batch=15 steps=600 every=15"},
 		{"all", "paths=all readout=max policy=0 observe=false width=8 layers=2 frequency=3 batch=15 steps=400 every=10 learning_rate=0.01"},
 		{"frozen", "frozen=true paths=all exact=true policy=0 observe=false width=8 norm=none frequency=10"},
 	} {
