@@ -191,6 +191,19 @@ func TestAllOfSR25IsDistinguished(t *testing.T) {
 	}
 }
 
+// These sizes fill their padding, or leave few particles on the first level: XLA has rounded single rows differently at both.
+func TestTheControlHoldsAtAwkwardSizes(t *testing.T) {
+	skipIfShort(t)
+	data, r := &graphs.Dataset{}, rng.New(1, "test")
+	for _, nodes := range []int{30, 30, 31, 31, 32, 32, 98, 98} {
+		data.Graphs = append(data.Graphs, Must(synth.Regular(r, nodes, 6)))
+	}
+	m := Must(Random(IsomorphismConfig(), data))
+	if counts := tally(Must(Distinguish(t.Context(), m, data, m.Test()))); counts[Distinguished] != 28 {
+		t.Error(counts)
+	}
+}
+
 // A particle's colours must be those that exact refinement reaches along its path.
 func TestTracesAgreeWithColourRefinement(t *testing.T) {
 	data := circulants(13, 13)

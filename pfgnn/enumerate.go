@@ -13,7 +13,7 @@ func (s *session) enumerate(ctx context.Context, src *source, group []int, embed
 	c, size := s.config, src.shapes[group[0]].Nodes
 	widths := treeWidths(size, c.Depth, max(1, min(s.passStates()/size, mostEntries/(src.shapes[group[0]].Size()*c.Width))))
 	for t := range widths {
-		widths[t] = (widths[t] + 7) / 8 * 8 // a matrix product rounds its last few rows differently, which would spoil Exact
+		widths[t] = (widths[t] + 31) / 32 * 32 // XLA rounds some rows of a smaller or ragged array differently, which would spoil Exact
 	}
 	for _, i := range group {
 		if err := s.enumerateGraph(ctx, src, i, widths, embeddings[i]); err != nil {

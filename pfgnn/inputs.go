@@ -55,12 +55,15 @@ func (m *Model) needsArcs() bool {
 }
 
 // shapeOf returns the first of training's shapes that holds g, or else a standard one.
-// Exact always takes those, as their rows come in eights; see [session.enumerate].
+// Exact always takes those, as they are never ragged; see [session.enumerate].
 func (m *Model) shapeOf(g *graphs.Graph) backbone.Shape {
 	for _, shape := range m.learnt.Shapes {
 		if shape.Holds(g) && !m.config.Exact {
 			return shape
 		}
+	}
+	if m.config.Exact && (g.Nodes == 31 || g.Nodes == 32) { // XLA rounds the last of exactly 32 nodes differently
+		g = &graphs.Graph{Nodes: 33, Edges: g.Edges}
 	}
 	return backbone.ShapeOf(g, m.needsArcs())
 }
