@@ -60,9 +60,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 					direction[i] = r.NormFloat64()
 					want += direction[i] * gradient[i]
 				}
-				above, _ := evaluate(direction, 1e-5)
-				below, _ := evaluate(direction, -1e-5)
-				if got := (above - below) / 2e-5; !(math.Abs(got-want) < 1e-8+1e-4*math.Abs(want)) || want == 0 {
+				above, _ := evaluate(direction, 1e-6)
+				below, _ := evaluate(direction, -1e-6)
+				if got := (above - below) / 2e-6; !(math.Abs(got-want) < 1e-8+1e-4*math.Abs(want)) || want == 0 {
 					t.Errorf("%s: the gradient gives %g, differences give %g", e.Name, want, got)
 				}
 			}
