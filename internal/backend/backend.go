@@ -97,6 +97,11 @@ func New(config string) (b *Backend, err error) {
 	prepare()
 	kind, plugin, _ := strings.Cut(config, ":")
 	if kind != xla.BackendName {
+		if kind == simplego.BackendName {
+			// Run side by side, the matrix products of GoMLX v0.27.2 can fill its
+			// pool of workers, and then wait for ever for workers of their own.
+			config = kind + ":ops_sequential," + plugin
+		}
 		device, err := backends.NewWithConfig(config)
 		return &Backend{device: device, name: kind}, err
 	}
