@@ -22,8 +22,8 @@ import (
 	"github.com/graphnb/graphnb/learn"
 )
 
-// pureGo needs no compiling. It runs one operation at a time, since GoMLX can deadlock on matrix products that run side by side.
-var pureGo = sync.OnceValue(func() *backend.Backend { return Must(backend.New("go:ops_sequential")) })
+// pureGo needs no compiling.
+var pureGo = sync.OnceValue(func() *backend.Backend { return Must(backend.New("go")) })
 
 // line returns a path whose nodes all differ.
 func line(nodes int) *graphs.Dataset {

@@ -23,8 +23,8 @@ import (
 
 const width = 3
 
-// pureGo needs no compiling. It runs one operation at a time, since GoMLX can deadlock on matrix products that run side by side.
-var pureGo = sync.OnceValue(func() *backend.Backend { return Must(backend.New("go:ops_sequential")) })
+// pureGo needs no compiling.
+var pureGo = sync.OnceValue(func() *backend.Backend { return Must(backend.New("go")) })
 
 // sample returns a graph of 9 nodes, the last of them isolated, with width attributes a node and perhaps one an edge.
 func sample(seed uint64, withEdges bool) *graphs.Graph {
