@@ -89,7 +89,7 @@ func (m *Model) calibrate(ctx context.Context, inference Inference, items []*ite
 	defer s.close()
 	scores, classes := make([][]float64, len(items)), make([]int, len(items))
 	var fault error
-	err = s.draw(ctx, items, drawing{score: s.scorer(), orders: inference.orders(), stage: "calibrating"}, func(i int, t *tally) {
+	err = s.draw(ctx, items, s.inference("calibrating"), func(i int, t *tally) {
 		scores[i], classes[i], fault = t.mean(), items[i].class, cmp.Or(fault, t.check())
 	})
 	if err = cmp.Or(err, fault); err != nil {

@@ -72,6 +72,7 @@ type Config struct {
 	Calibrate  bool      `json:"calibrate"`   // fit a temperature and the class prior on the validation graphs
 	Buckets    []int     `json:"buckets"`     // the node counts that graphs are padded to; the last is the limit
 	Crop       int       `json:"crop"`        // training sees this many nodes of a larger graph; 0 for all
+	Whole      bool      `json:"whole"`       // approximate inference sees all of a larger graph, and not a fresh crop with each order
 	Cutoff     int       `json:"cutoff"`      // skip larger graphs in training and decline them in prediction; 0 for none
 
 	Network
@@ -118,7 +119,7 @@ func DefaultConfig() Config {
 // PROTEINS. For IMDB-BINARY the paper's Cutoff is 128. It is --set preset=paper.
 func (c Config) PaperMethod() Config {
 	c.Order, c.Features, c.SizeAware, c.Calibrate, c.Cutoff = OrderRandom, FeaturesDiffused, false, false, 192
-	c.NoiseMean, c.NoiseStd, c.Select = -1.2, 1.2, Clf
+	c.NoiseMean, c.NoiseStd, c.Select, c.Whole = -1.2, 1.2, Clf, true
 	c.Combine, c.Orders, c.Settle = Vote, 300, 0
 	return c
 }

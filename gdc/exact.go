@@ -29,7 +29,7 @@ func (m *Model) LogLikelihood(ctx context.Context, data *graphs.Dataset, options
 	defer s.close()
 	logs := make([][]float64, len(items))
 	var fault error
-	err = s.draw(ctx, items, drawing{score: s.scorer(), orders: s.config.orders(), stage: "integrating"}, func(i int, t *tally) {
+	err = s.draw(ctx, items, s.inference("integrating"), func(i int, t *tally) {
 		if logs[i] = t.mean(); t.check() != nil {
 			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", data.GraphName(i), errNotFinite))
 		}

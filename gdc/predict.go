@@ -36,7 +36,7 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 		s.Warn(fmt.Sprintf("graphs past the model's cutoff of %d nodes get no label", m.config.Cutoff))
 	}
 
-	plan := drawing{score: s.scorer(), orders: m.config.orders(), stage: "predicting"}
+	plan := s.inference("predicting")
 	if m.config.Settle > 0 {
 		plan.settled = func(t *tally) bool { return t.apply(m.ballot).leads(m.config.Settle) }
 	}
@@ -78,11 +78,17 @@ func (m *Model) startAll(ctx context.Context, data *graphs.Dataset, options []le
 	return whole.start(ctx, data, options)
 }
 
-func (s *session) scorer() scorer {
-	if s.config.Method == Exact {
-		return s.integrate(s.config.Noises, s.probing())
+// inference says how the session's settings score a graph. A likelihood is always of the whole.
+func (s *session) inference(stage string) drawing {
+	c := s.config
+	if c.Method == Exact {
+		return drawing{score: s.integrate(c.Noises, s.probing()), orders: c.orders(), stage: stage}
 	}
-	return s.approximate(s.config.Noises)
+	plan := drawing{score: s.approximate(c.Noises), orders: c.orders(), stage: stage}
+	if !c.Whole {
+		plan.crop = c.Crop
+	}
+	return plan
 }
 
 // passes counts the network evaluations for one order and class.

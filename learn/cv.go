@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/graphnb/graphnb/graphs"
+	"github.com/graphnb/graphnb/internal/lane"
 )
 
 // FoldResult is one fold of a cross-validation.
@@ -35,7 +36,8 @@ type CrossValidation struct {
 
 // CrossValidate trains a new model on each fold, selects its checkpoint on the
 // validation part, and scores it on the test part. A fold's result is the same
-// whichever other folds are run. Each distinct warning is given once.
+// whichever other folds are run. Folds run side by side, as [Jobs] says, but
+// progress is reported fold after fold, and each distinct warning is given once.
 func CrossValidate(ctx context.Context, newModel func() Model, folds []graphs.Fold, options ...Option) (*CrossValidation, error) {
 	if len(folds) == 0 {
 		return nil, errors.New("there are no folds to run")
@@ -45,31 +47,28 @@ func CrossValidate(ctx context.Context, newModel func() Model, folds []graphs.Fo
 			return nil, err
 		}
 	}
-	outer, warned := Resolve(options...), map[string]bool{}
+	outer := Resolve(options...)
 	result := &CrossValidation{Metric: Metric(folds[0].Test.Task), Tested: folds[0].Test.Subset(nil)}
-	scores := make([]float64, len(folds))
-	for i, fold := range folds {
-		inner := append(slices.Clone(options), func(o *Options) {
-			o.Progress = func(p Progress) {
-				p.Fold, p.Folds = i+1, len(folds)
-				outer.Progress(p)
-			}
-			o.Warn = func(message string) {
-				if !warned[message] {
-					warned[message] = true
-					outer.Warn(message)
-				}
-			}
-		})
-		r, err := runFold(ctx, newModel(), fold, inner)
-		if err != nil {
-			if len(folds) > 1 {
-				err = fmt.Errorf("run %d of %d: %w", i+1, len(folds), err)
-			}
-			return nil, err
+	for range folds {
+		result.Folds = append(result.Folds, FoldResult{Model: newModel()})
+	}
+	reports := newRelay(outer, len(folds))
+	err := lane.Each(ctx, outer.Jobs, len(folds), func(ctx context.Context, i int) error {
+		err := result.Folds[i].run(ctx, folds[i], append(slices.Clone(options), reports.option(i)))
+		if err == nil {
+			reports.finish(i)
+		} else if len(folds) > 1 {
+			err = fmt.Errorf("run %d of %d: %w", i+1, len(folds), err)
 		}
-		result.Folds, scores[i] = append(result.Folds, r), r.Score
-		result.Tested.Graphs = append(result.Tested.Graphs, fold.Test.Graphs...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]float64, len(folds))
+	for i, r := range result.Folds {
+		scores[i] = r.Score
+		result.Tested.Graphs = append(result.Tested.Graphs, folds[i].Test.Graphs...)
 		result.Predictions = append(result.Predictions, r.Predictions...)
 	}
 	result.Mean, result.Std = stat.Mean(scores, nil), 0
@@ -79,16 +78,15 @@ func CrossValidate(ctx context.Context, newModel func() Model, folds []graphs.Fo
 	return result, nil
 }
 
-func runFold(ctx context.Context, model Model, fold graphs.Fold, options []Option) (r FoldResult, err error) {
+func (r *FoldResult) run(ctx context.Context, fold graphs.Fold, options []Option) (err error) {
 	start := time.Now()
-	r.Model = model
-	if err = model.Fit(ctx, fold.Train, fold.Valid, options...); err != nil {
-		return r, err
+	if err = r.Model.Fit(ctx, fold.Train, fold.Valid, options...); err != nil {
+		return err
 	}
-	if r.Predictions, err = model.Predict(ctx, fold.Test, options...); err != nil {
-		return r, err
+	if r.Predictions, err = r.Model.Predict(ctx, fold.Test, options...); err != nil {
+		return err
 	}
-	r.Scores, err = Evaluate(fold.Test, model.Classes(), r.Predictions)
+	r.Scores, err = Evaluate(fold.Test, r.Model.Classes(), r.Predictions)
 	r.Score, r.Seconds = r.Scores.Of(fold.Test.Task), time.Since(start).Seconds()
-	return r, err
+	return err
 }

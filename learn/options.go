@@ -12,6 +12,7 @@ type Option func(*Options)
 type Options struct {
 	Dir      string         // see [In]
 	Seed     uint64         // see [Seed]
+	Jobs     int            // see [Jobs]
 	Progress func(Progress) // see [OnProgress]; never nil
 	Warn     func(string)   // see [OnWarning]; never nil
 }
@@ -36,7 +37,12 @@ func In(dir string) Option { return func(o *Options) { o.Dir = dir } }
 // Seed fixes every random draw of the call. The default is 0.
 func Seed(seed uint64) Option { return func(o *Options) { o.Seed = seed } }
 
-// OnProgress calls report, on the caller's goroutine, after every step of the work.
+// Jobs sets how many folds or other independent runs are worked on at once, each on one core. The default, 0, is
+// one for each core, up to four. Jobs(1) gives all cores to one run at a time, which suits a large network and
+// needs the least memory. It rounds differently, so its results are not those of the others to the bit.
+func Jobs(count int) Option { return func(o *Options) { o.Jobs = count } }
+
+// OnProgress calls report, one call at a time, after every step of the work.
 // It adds to earlier OnProgress options.
 func OnProgress(report func(Progress)) Option {
 	return func(o *Options) {

@@ -14,12 +14,15 @@ import (
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/simplego"
 	"github.com/gomlx/gomlx/backends/xla"
+
+	"github.com/graphnb/graphnb/internal/lane"
 )
 
 // Backend is a device with the programs compiled for it.
 type Backend struct {
 	device   backends.Backend
 	name     string
+	plugin   string   // for XLA on a CPU
 	programs sync.Map // key and input shapes → *program
 }
 
@@ -41,11 +44,12 @@ func (b *Backend) IsGPU() bool { return b.name == "xla:cuda" }
 var (
 	sharedMutex sync.Mutex
 	shared      *Backend
+	lanes       = map[int]*Backend{}
 )
 
 // Open returns the process's back end. The first call chooses it: the one that
 // GOMLX_BACKEND names, a plugin that is already there, a plugin that it
-// installs, or else pure Go after one warning.
+// installs, or else pure Go after one warning. With XLA on a CPU, each [lane] has its own.
 func Open(ctx context.Context, warn func(string)) (*Backend, error) {
 	sharedMutex.Lock()
 	defer sharedMutex.Unlock()
@@ -53,7 +57,18 @@ func Open(ctx context.Context, warn func(string)) (*Backend, error) {
 	if shared == nil {
 		shared, err = choose(ctx, os.Stderr, warn)
 	}
-	return shared, err
+	number, inLane := lane.Of(ctx)
+	if err != nil || !inLane || shared.name != "xla:cpu" {
+		return shared, err
+	}
+	if lanes[number] == nil {
+		device, err := openCPU(shared.plugin, true)
+		if err != nil {
+			return nil, errors.New(firstLine(err))
+		}
+		lanes[number] = &Backend{device: device, name: shared.name}
+	}
+	return lanes[number], nil
 }
 
 func choose(ctx context.Context, progress io.Writer, warn func(string)) (*Backend, error) {
@@ -90,7 +105,7 @@ func choose(ctx context.Context, progress io.Writer, warn func(string)) (*Backen
 func New(config string) (b *Backend, err error) {
 	defer func() {
 		if err != nil {
-			err = errors.New(firstLine(err))
+			b, err = nil, errors.New(firstLine(err))
 		}
 	}()
 	defer Recover(&err)
@@ -114,6 +129,10 @@ func New(config string) (b *Backend, err error) {
 			}
 		}
 	}
+	if !isCUDA(plugin) && strings.Contains(strings.ToLower(plugin), "cpu") {
+		device, err := openCPU(plugin, false)
+		return &Backend{device: device, name: "xla:cpu", plugin: plugin}, err
+	}
 	var options pjrt.NamedValuesMap
 	if isCUDA(plugin) {
 		options = pjrt.NamedValuesMap{"preallocate": false} // every notebook cell is a process, and they share the GPU
@@ -128,8 +147,6 @@ func New(config string) (b *Backend, err error) {
 		// Despite its name, on CUDA this makes GoMLX ask for full float32 products. XLA's default there is TF32,
 		// whose ten bits are too few for a small difference of large errors.
 		device.DotGeneralUseTF32 = true
-	} else if strings.Contains(strings.ToLower(plugin), "cpu") {
-		b.name = "xla:cpu"
 	}
 	return b, nil
 }
@@ -138,6 +155,7 @@ func New(config string) (b *Backend, err error) {
 var prepare = sync.OnceFunc(func() {
 	xla.EnableAutoInstall(false)
 	tuneAllocator()
+	tuneCompiler()
 	mendDotGradient()
 })
 

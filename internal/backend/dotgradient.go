@@ -44,24 +44,13 @@ func readOperand(node *graph.Node, fields reflect.Value, side string) operand {
 		return list
 	}
 	o := operand{node: node, batch: axes("BatchAxes"), contracted: axes("ContractingAxes")}
-	for axis := range node.Rank() {
-		if !slices.Contains(o.batch, axis) && !slices.Contains(o.contracted, axis) {
-			o.free = append(o.free, axis)
-		}
-	}
+	o.free = freeAxes(node, o.batch, o.contracted)
 	return o
 }
 
 // operandGradient contracts the incoming gradient with the other operand over
 // that operand's free axes, which start at otherStart in the gradient.
 func operandGradient(incoming *graph.Node, this, other operand, otherStart int) *graph.Node {
-	count := func(start, n int) []int {
-		axes := make([]int, n)
-		for i := range axes {
-			axes[i] = start + i
-		}
-		return axes
-	}
 	summed, batch := count(otherStart, len(other.free)), count(0, len(this.batch))
 	var contracted []int // this operand's contracted axes, in the order in which the other one holds them
 	for _, axis := range slices.Sorted(slices.Values(other.contracted)) {
@@ -72,18 +61,47 @@ func operandGradient(incoming *graph.Node, this, other operand, otherStart int) 
 	var product *graph.Node
 	var axes []int
 	if len(this.free) > 0 && len(contracted) > 0 && contracted[0] < this.free[0] {
-		product = graph.DotGeneral(other.node, other.free, other.batch, incoming, summed, batch)
+		product = multiply(other.node, other.free, other.batch, incoming, summed, batch)
 		axes = slices.Concat(this.batch, contracted, this.free)
 	} else {
-		product = graph.DotGeneral(incoming, summed, batch, other.node, other.free, other.batch)
+		product = multiply(incoming, summed, batch, other.node, other.free, other.batch)
 		axes = slices.Concat(this.batch, this.free, contracted)
-	}
-	if slices.IsSorted(axes) {
-		return product
 	}
 	permutation := make([]int, len(axes))
 	for position, axis := range axes {
 		permutation[axis] = position
 	}
-	return graph.TransposeAllAxes(product, permutation...)
+	return transpose(product, permutation)
+}
+
+// multiply is DotGeneral. It lays a batched product out as [batch, m, k] by [batch, k, n], the one form
+// for which XLA compiles small matrices in line. For larger ones XLA folds the transposes away again.
+func multiply(left *graph.Node, leftContracted, leftBatch []int, right *graph.Node, rightContracted, rightBatch []int) *graph.Node {
+	if len(leftBatch) == 0 {
+		return graph.DotGeneral(left, leftContracted, nil, right, rightContracted, nil)
+	}
+	left = transpose(left, slices.Concat(leftBatch, freeAxes(left, leftBatch, leftContracted), leftContracted))
+	right = transpose(right, slices.Concat(rightBatch, rightContracted, freeAxes(right, rightBatch, rightContracted)))
+	batch, summed := count(0, len(leftBatch)), len(leftContracted)
+	return graph.DotGeneral(left, count(left.Rank()-summed, summed), batch, right, count(len(batch), summed), batch)
+}
+
+func transpose(x *graph.Node, permutation []int) *graph.Node {
+	if slices.IsSorted(permutation) {
+		return x
+	}
+	return graph.TransposeAllAxes(x, permutation...)
+}
+
+func freeAxes(x *graph.Node, batch, contracted []int) []int {
+	return slices.DeleteFunc(count(0, x.Rank()), func(axis int) bool { return slices.Contains(batch, axis) || slices.Contains(contracted, axis) })
+}
+
+// count returns n numbers from start on.
+func count(start, n int) []int {
+	axes := make([]int, n)
+	for i := range axes {
+		axes[i] = start + i
+	}
+	return axes
 }

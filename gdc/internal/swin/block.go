@@ -21,9 +21,26 @@ func (c Config) blocks(p nn.Params, stage int, x, embedding *Node) *Node {
 
 // modulate is how noise level and class reach x [rows, side, side, channels]: SiLU(shift + x·(1+scale)).
 func modulate(p nn.Params, x, embedding *Node) *Node {
-	affine := Split(InsertAxes(nn.Linear(p.In("affine"), embedding, 2*nn.Channels(x)), 1, 1), -1, 2)
+	var affine [2]*Node
+	for i, part := range linearParts(p.In("affine"), nn.Channels(embedding), 2, nn.Channels(x)) {
+		affine[i] = InsertAxes(nn.AddBias(nn.Apply(embedding, part.weight), part.bias), 1, 1)
+	}
 	scale, shift := affine[0], affine[1]
 	return nn.SiLU(Add(shift, Mul(x, OnePlus(scale))))
+}
+
+type linear struct{ weight, bias *Node } // [in, out] and [out]
+
+// linearParts splits a linear layer into count layers. Splitting its result instead would
+// pad each part's gradient, and XLA does not vectorise a sum that it has fused with padding.
+func linearParts(p nn.Params, in, count, out int) []linear {
+	weights := Split(p.Get("weight", nn.FanIn(in, 1), in, count*out), 1, count)
+	biases := Split(p.Get("bias", nn.Init{}, count*out), 0, count)
+	parts := make([]linear, count)
+	for i := range parts {
+		parts[i] = linear{weights[i], biases[i]}
+	}
+	return parts
 }
 
 // attend is window attention on x [rows, side, side, channels]. The grid is
@@ -44,7 +61,8 @@ func (c Config) attend(p nn.Params, x *Node, heads int, shifted bool) *Node {
 	}
 	q, k, v := MulScalar(part(0), 1/math.Sqrt(float64(channels/heads))), part(1), part(2)
 
-	scores := DotGeneral(q, []int{3}, []int{0, 1}, k, []int{3}, []int{0, 1}) // [rows·windows, heads, tokens, tokens]
+	// XLA is quickest with k transposed beforehand.
+	scores := DotGeneral(q, []int{3}, []int{0, 1}, Transpose(k, 2, 3), []int{2}, []int{0, 1}) // [rows·windows, heads, tokens, tokens]
 	scores = Add(scores, InsertAxes(c.positionBias(p, window, heads), 0))
 	if shift > 0 || padded > side {
 		apart := InsertAxes(separation(x, side, padded, window, shift), 0, 1) // [1, windows, 1, tokens, tokens]
