@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/archive"
 	"github.com/graphnb/graphnb/internal/backbone"
 	"github.com/graphnb/graphnb/internal/features"
@@ -34,7 +32,7 @@ type content struct {
 
 // Save implements [learn.Model].
 func (m *Model) Save(path string) error {
-	if m.learnt.outputs() == 0 {
+	if m.learnt.Outputs() == 0 {
 		return errUntrained
 	}
 	return archive.Write(path, kind, content{m.config, m.learnt}, map[string][]float32{"weights": m.learnt.weights})
@@ -64,13 +62,8 @@ func Load(path string) (*Model, error) {
 // checkLoaded holds a file to all that the rest of the package takes for granted.
 func (m *Model) checkLoaded() error {
 	l := m.learnt
-	if err := cmp.Or(m.config.check(), l.Nodes.Check(), l.Edges.Check(), features.Encoder{Attributes: slices.Concat(l.Targets, l.Embedding)}.Check()); err != nil {
+	if err := cmp.Or(m.config.check(), l.Nodes.Check(), l.Edges.Check(), l.Goal.Check(), features.Encoder{Attributes: l.Embedding}.Check()); err != nil {
 		return err
-	}
-	classifies := l.Task == graphs.Classification && len(l.Classes) >= 2 && len(l.Targets) == 0
-	hasTargets := (l.Task == graphs.MultiLabel || l.Task == graphs.Regression) && len(l.Classes) == 0 && len(l.Targets) > 0
-	if !classifies && !hasTargets {
-		return errors.New("its classes and targets do not match its task")
 	}
 	if l.Nodes.Edges || !l.Edges.Edges || backbone.Named(m.config.Backbone).IgnoresEdges && l.Edges.Width() > 0 || !(l.MeanNodes >= 1) {
 		return errors.New("its features do not match its settings")

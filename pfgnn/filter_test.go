@@ -18,6 +18,7 @@ import (
 	"github.com/graphnb/graphnb/internal/backend"
 	. "github.com/graphnb/graphnb/internal/modeltest"
 	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/objective"
 	"github.com/graphnb/graphnb/internal/rng"
 	"github.com/graphnb/graphnb/learn"
 )
@@ -44,7 +45,7 @@ type bench struct {
 
 func newBench(t *testing.T, data *graphs.Dataset, settings ...string) bench {
 	m := New(Must(DefaultConfig().Set(append([]string{"width=4", "layers=1", "draws=1"}, settings...)...)))
-	m.learnt.setTask(data)
+	m.learnt.Goal = objective.Fit(data)
 	Must(m, m.initialise(data, learn.Resolve(learn.Seed(3), learn.OnWarning(func(string) {}))))
 	m.learnt.Shapes = []backbone.Shape{{Nodes: data.Graphs[0].Nodes + 1}}
 	return bench{&session{m, learn.Resolve(), pureGo(), backend.Floats(m.learnt.weights, len(m.learnt.weights))}, t, Must(m.prepare(data, nil))}
@@ -212,7 +213,7 @@ func (b bench) gradient(copies int, gamma float64, r *rand.Rand) []float64 {
 	if b.config.enumerates() {
 		paths = b.wholeTrees(b.src, rows, copies)
 	}
-	inputs := slices.Concat(b.inputs(b.src, rows, copies), paths, b.learnt.truths(b.src.Dataset, rows, copies))
+	inputs := slices.Concat(b.inputs(b.src, rows, copies), paths, b.learnt.Truths(b.src.Dataset, rows, copies))
 	return Must(b.eval(b.t.Context(), fmt.Sprint("gradient", task.Key, gamma), inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
 		return []*graph.Node{p.Gradient(n.objective(graphs.Regression, gamma, p, in))}
 	}))[0]
@@ -231,7 +232,7 @@ func TestThePolicyGradientMatchesTheEnumeratedExpectation(t *testing.T) {
 	}
 	rows := make([]int, outcomes)
 	forced := []*backend.Tensor{backend.Floats(gumbel, outcomes, 2, 2, size), backend.Floats(uniform, outcomes, 2, 2)}
-	inputs := slices.Concat(b.inputs(b.src, rows, outcomes), forced, b.learnt.truths(b.src.Dataset, rows, outcomes))
+	inputs := slices.Concat(b.inputs(b.src, rows, outcomes), forced, b.learnt.Truths(b.src.Dataset, rows, outcomes))
 	out := Must(b.eval(t.Context(), "expectation", inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
 		losses, logP := n.losses(graphs.Regression, p, in)
 		return []*graph.Node{graph.Exp(logP), p.Gradient(graph.ReduceAllSum(graph.Mul(graph.Exp(logP), losses)))}
@@ -280,7 +281,7 @@ func TestParticlesFor(t *testing.T) {
 
 // loss returns training's objective on the first graph, for a network that draws nothing.
 func (b bench) loss() float64 {
-	inputs := slices.Concat(b.inputs(b.src, []int{0}, 1), b.learnt.truths(b.src.Dataset, []int{0}, 1))
+	inputs := slices.Concat(b.inputs(b.src, []int{0}, 1), b.learnt.Truths(b.src.Dataset, []int{0}, 1))
 	return Must(b.eval(b.t.Context(), fmt.Sprint("loss ", b.learnt.Task), inputs, func(n network, p nn.Params, in []*graph.Node) []*graph.Node {
 		return []*graph.Node{n.objective(b.learnt.Task, 1, p, in)}
 	}))[0][0]

@@ -14,8 +14,8 @@ import (
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/backbone"
 	"github.com/graphnb/graphnb/internal/backend"
-	"github.com/graphnb/graphnb/internal/features"
 	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/objective"
 	"github.com/graphnb/graphnb/internal/train"
 	"github.com/graphnb/graphnb/learn"
 )
@@ -48,7 +48,7 @@ func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 }
 
 func (m *Model) train(ctx context.Context, trainData, validData *graphs.Dataset, checkpoint string, o learn.Options) error {
-	m.learnt.setTask(trainData)
+	m.learnt.Goal = objective.Fit(trainData)
 	if err := m.initialise(trainData, o); err != nil {
 		return err
 	}
@@ -84,23 +84,6 @@ func (m *Model) trainAll(ctx context.Context, device *backend.Backend, trainSour
 		return (&session{m, quiet, device, weights}).validate(ctx, validSource)
 	}
 	return train.Run(ctx, device, task, m.config.Training, checkpoint, o)
-}
-
-// setTask fixes the classes, or the targets and their scalings.
-func (l *learnt) setTask(data *graphs.Dataset) {
-	if l.Task = data.Task; l.Task == graphs.Classification {
-		l.Classes = data.Classes()
-		return
-	}
-	for j, name := range data.Targets {
-		var values []float64
-		for _, g := range data.Graphs {
-			if l.Task == graphs.Regression && !math.IsNaN(g.Target[j]) {
-				values = append(values, g.Target[j])
-			}
-		}
-		l.Targets = append(l.Targets, features.FitScaling(name, values))
-	}
 }
 
 // A training step keeps every layer's states for the gradient, at about 25 bytes an entry.
@@ -143,7 +126,7 @@ func (m *Model) task(src *source) (train.Task, error) {
 			if c.enumerates() {
 				paths = m.wholeTrees(src, indices, count)
 			}
-			return slices.Concat(m.inputs(src, indices, count), paths, m.learnt.truths(src.Dataset, indices, count))
+			return slices.Concat(m.inputs(src, indices, count), paths, m.learnt.Truths(src.Dataset, indices, count))
 		},
 		Loss: func(p nn.Params, in []*graph.Node) *graph.Node { return n.objective(task, c.Gamma, p, in) },
 	}, nil
@@ -175,6 +158,5 @@ func (s *session) score(ctx context.Context, data *graphs.Dataset, embeddings []
 	if err != nil {
 		return 0, 0, err
 	}
-	scores, err := learn.Evaluate(data, s.learnt.Classes, s.learnt.predictions(data, outputs))
-	return s.learnt.meanLoss(data, outputs), scores.Of(s.learnt.Task), err
+	return s.learnt.Score(data, outputs)
 }

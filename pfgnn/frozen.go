@@ -12,6 +12,7 @@ import (
 	"github.com/graphnb/graphnb/internal/backend"
 	"github.com/graphnb/graphnb/internal/features"
 	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/objective"
 	"github.com/graphnb/graphnb/internal/train"
 	"github.com/graphnb/graphnb/learn"
 )
@@ -47,10 +48,10 @@ func (m *Model) trainHead(ctx context.Context, device *backend.Backend, trainSou
 			for _, i := range indices {
 				rows = append(rows, embeddings[i])
 			}
-			return append(l.truths(trainSource.Dataset, indices, count), l.headInput(rows, count))
+			return append(l.Truths(trainSource.Dataset, indices, count), l.headInput(rows, count))
 		},
 		Loss: func(p nn.Params, in []*graph.Node) *graph.Node {
-			return graph.ReduceAllMean(lossesOf(l.Task, n.head(p, in[2]), in[0], in[1]))
+			return graph.ReduceAllMean(objective.Losses(l.Task, n.head(p, in[2]), in[0], in[1]))
 		},
 		Validate: func(ctx context.Context, weights *backend.Tensor) (loss, score float64, err error) {
 			return (&session{m, o, device, weights}).score(ctx, validSource.Dataset, validEmbeddings)

@@ -17,6 +17,7 @@ import (
 	"github.com/graphnb/graphnb/internal/backbone"
 	"github.com/graphnb/graphnb/internal/features"
 	"github.com/graphnb/graphnb/internal/nn"
+	"github.com/graphnb/graphnb/internal/objective"
 	"github.com/graphnb/graphnb/internal/settings"
 	"github.com/graphnb/graphnb/learn"
 )
@@ -29,9 +30,7 @@ type Model struct {
 
 // learnt is all that Fit finds. Nothing in it changes afterwards, so models may share it.
 type learnt struct {
-	Task      graphs.Task        `json:"task"`
-	Classes   []string           `json:"classes"`
-	Targets   []features.Scaling `json:"targets"` // the network predicts standardised values
+	objective.Goal
 	Nodes     features.Encoder   `json:"nodes"`
 	Edges     features.Encoder   `json:"edges"`
 	MeanNodes float64            `json:"mean_nodes"` // divides a sum over the nodes
@@ -96,12 +95,9 @@ func (m *Model) network() network {
 		refiner: backbone.Refiner{Kind: c.Backbone, Layers: c.Layers, Norm: backbone.Norm(c.Norm), Frequency: c.Frequency},
 		width:   c.Width, depth: c.Depth, exact: c.Exact,
 		policy: c.Policy, alpha: c.Alpha, observe: c.Observe, maximum: c.Readout == "max", paths: c.Paths,
-		nodeFeatures: l.Nodes.Width(), edgeFeatures: l.Edges.Width(), outputs: max(1, l.outputs()),
+		nodeFeatures: l.Nodes.Width(), edgeFeatures: l.Edges.Width(), outputs: max(1, l.Outputs()),
 	}
 }
-
-// outputs is 0 for a model that has not been trained.
-func (l learnt) outputs() int { return len(l.Classes) + len(l.Targets) }
 
 // Config returns the model's settings.
 func (m *Model) Config() Config { return m.config }
@@ -110,12 +106,7 @@ func (m *Model) Config() Config { return m.config }
 func (m *Model) Classes() []string { return slices.Clone(m.learnt.Classes) }
 
 // Targets implements [learn.Model].
-func (m *Model) Targets() (names []string) {
-	for _, target := range m.learnt.Targets {
-		names = append(names, target.Column)
-	}
-	return names
-}
+func (m *Model) Targets() []string { return m.learnt.TargetNames() }
 
 // Curve implements [learn.Model]. The loss is the cross-entropy, or for regression
 // the mean absolute error in units of each target's deviation over the training graphs.

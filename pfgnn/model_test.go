@@ -98,12 +98,12 @@ func TestValidationAndTrainingMeasureOneLoss(t *testing.T) {
 		for i := range data.Graphs {
 			one := data.Subset([]int{i})
 			b.src = Must(b.prepare(one, nil))
-			_, shares := b.learnt.truth(one.Graphs[0])
+			_, shares := b.learnt.Truth(one.Graphs[0])
 			known := float64(shares[0] + shares[1])
 			if data == classes {
 				known = 1
 			}
-			if got, want := b.loss(), known*b.learnt.meanLoss(one, Must(b.outputs(t.Context(), [][]float64{b.embedding()}))); math.Abs(got-want) > 1e-5 {
+			if got, want := b.loss(), known*b.learnt.MeanLoss(one, Must(b.outputs(t.Context(), [][]float64{b.embedding()}))); math.Abs(got-want) > 1e-5 {
 				t.Errorf("%s: training has %v, and validation %v", data.Task, got, want)
 			}
 		}

@@ -2,11 +2,9 @@ package pfgnn
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/backend"
@@ -16,7 +14,7 @@ import (
 
 // Predict implements [learn.Model], from the vectors of [Model.Embed].
 func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...learn.Option) ([]learn.Prediction, error) {
-	if m.learnt.outputs() == 0 {
+	if m.learnt.Outputs() == 0 {
 		return nil, errUntrained
 	}
 	s, src, err := m.start(ctx, data, options)
@@ -32,7 +30,7 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 	if err != nil {
 		return nil, err
 	}
-	return m.learnt.predictions(data, outputs), nil
+	return m.learnt.Predictions(data, outputs), nil
 }
 
 // outputs returns each graph's logits or standardised targets.
@@ -46,7 +44,7 @@ func (s *session) outputs(ctx context.Context, embeddings [][]float64) (outputs 
 		if err != nil {
 			return nil, err
 		}
-		outputs = slices.AppendSeq(outputs, slices.Chunk(out[0][:len(chunk)*s.learnt.outputs()], s.learnt.outputs()))
+		outputs = slices.AppendSeq(outputs, slices.Chunk(out[0][:len(chunk)*s.learnt.Outputs()], s.learnt.Outputs()))
 	}
 	return outputs, nil
 }
@@ -64,27 +62,4 @@ func (l learnt) headInput(embeddings [][]float64, count int) *backend.Tensor {
 		}
 	}
 	return backend.Floats(values, count, size)
-}
-
-// predictions puts the outputs into the user's own labels and units.
-func (l learnt) predictions(data *graphs.Dataset, outputs [][]float64) []learn.Prediction {
-	predictions := make([]learn.Prediction, len(outputs))
-	for i, output := range outputs {
-		p, logTotal := learn.Prediction{Graph: data.GraphName(i)}, floats.LogSumExp(output)
-		for j, value := range output {
-			switch l.Task {
-			case graphs.Classification:
-				p.Probabilities = append(p.Probabilities, math.Exp(value-logTotal))
-			case graphs.MultiLabel:
-				p.Values = append(p.Values, 1/(1+math.Exp(-value)))
-			default:
-				p.Values = append(p.Values, l.Targets[j].Mean+l.Targets[j].Std*value)
-			}
-		}
-		if l.Task == graphs.Classification {
-			p.Label = l.Classes[floats.MaxIdx(output)]
-		}
-		predictions[i] = p
-	}
-	return predictions
 }
