@@ -52,6 +52,9 @@ func Placeholder(graph *Graph, nodeFeatures, edgeFeatures int) *Graphs {
 	return g
 }
 
+// EdgeFeatures returns each arc's features as [arcs, 1, features], or nil where edges have none.
+func (g *Graphs) EdgeFeatures() *Node { return g.edges }
+
 // Mean averages over each graph's nodes: [graphs, nodes, particles, width] → [graphs, particles, width].
 func (g *Graphs) Mean(h *Node) *Node {
 	sum := ConvertDType(ReduceSum(ConvertDType(Mul(h, g.Mask), g.Wide), 1), h.DType())

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -26,12 +27,24 @@ import (
 // Data returns an easy task: graphs of 6 to 8 nodes that are sparse, half full or dense, with
 // labels that tempt a program to treat them as markup. Their features, if any, are noise.
 func Data(seed uint64, count int, withFeatures bool) *graphs.Dataset {
-	r, data := rng.New(seed, "test data"), &graphs.Dataset{Name: "densities"}
+	return generate("densities", seed, count, withFeatures, func(r *rand.Rand, class int) (int, float64) {
+		return 6 + r.IntN(3), []float64{0.05, 0.5, 0.95}[class]
+	})
+}
+
+// Sizes is [Data] for models that cannot count edges: its classes have 2, 5 and 9 nodes.
+func Sizes(seed uint64, count int, withFeatures bool) *graphs.Dataset {
+	return generate("sizes", seed, count, withFeatures, func(_ *rand.Rand, class int) (int, float64) { return []int{2, 5, 9}[class], 0.5 })
+}
+
+func generate(name string, seed uint64, count int, withFeatures bool, draw func(r *rand.Rand, class int) (nodes int, density float64)) *graphs.Dataset {
+	r, data := rng.New(seed, "test data"), &graphs.Dataset{Name: name}
 	if withFeatures {
 		data.NodeColumns = graphs.Columns{Labels: []string{"colour"}, Attributes: []string{"mass"}}
 	}
 	for i := range count {
-		g, _ := synth.ErdosRenyi(r, 6+r.IntN(3), []float64{0.05, 0.5, 0.95}[i%3])
+		nodes, density := draw(r, i%3)
+		g, _ := synth.ErdosRenyi(r, nodes, density)
 		g.Label = []string{"-1", "<b>", "=1+1"}[i%3]
 		if withFeatures {
 			g.NodeFeatures = graphs.Features{Labels: [][]string{nil}, Attributes: [][]float64{nil}}
@@ -63,8 +76,11 @@ func WantError(t *testing.T, err error, fragments ...string) {
 }
 
 // Run tests a registered kind of model, under settings with which it learns [Data] in seconds.
-func Run(t *testing.T, kind string, settings ...string) {
-	s := &suite{kind: kind, settings: settings, dir: t.TempDir(), train: Data(1, 96, true), valid: Data(2, 24, true), test: Data(3, 30, true)}
+func Run(t *testing.T, kind string, settings ...string) { RunOn(t, Data, kind, settings...) }
+
+// RunOn is [Run] on another task, such as [Sizes].
+func RunOn(t *testing.T, data func(seed uint64, count int, withFeatures bool) *graphs.Dataset, kind string, settings ...string) {
+	s := &suite{kind: kind, settings: settings, dir: t.TempDir(), train: data(1, 96, true), valid: data(2, 24, true), test: data(3, 30, true)}
 	s.model = s.untrained()
 	if err := s.model.Fit(t.Context(), s.train, s.valid, learn.In(s.dir)); err != nil {
 		t.Fatal(err)
