@@ -13,7 +13,7 @@ import (
 // leaves checkpoints and pages in it.
 //
 //go:embed go.mod go.sum *.go
-//go:embed cmd gdc graphs internal learn pfgnn
+//go:embed bench cmd gdc graphs internal learn pfgnn
 //go:embed notebooks/*.ipynb notebooks/*.go notebooks/kernel notebooks/show
 var source embed.FS
 

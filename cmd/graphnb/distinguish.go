@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphnb/graphnb/bench/baselines"
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/settings"
 	"github.com/graphnb/graphnb/learn"
@@ -55,11 +56,10 @@ func distinguishCommand() *cobra.Command {
 			"The default is pfgnn over all paths of depth 2; --set paths=sample is its particle filter.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			config, err := distinguisher(name, changes)
+			newModel, test, err := distinguisher(name, changes)
 			if err != nil {
 				return usageError{err}
 			}
-			test := pfgnn.New(config).Test()
 			test = pfgnn.Test{Consecutive: asked.Consecutive, Relabellings: asked.Relabellings,
 				Rule: cmp.Or(asked.Rule, test.Rule), Tolerance: cmp.Or(asked.Tolerance, test.Tolerance)}
 			if err := test.Check(); err != nil {
@@ -72,7 +72,7 @@ func distinguishCommand() *cobra.Command {
 				return err
 			}
 			start, options := time.Now(), append(r.options(), learn.Seed(seed))
-			model, err := pfgnn.Random(config, data, options...)
+			model, err := newModel(data, options...)
 			if err != nil {
 				return err
 			}
@@ -90,26 +90,46 @@ func distinguishCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&asked.Consecutive, "pairs", false, "compare graphs 1 and 2, 3 and 4, ... rather than all pairs")
-	flags.StringVar(&name, "model", "pfgnn", "pfgnn, or the `name` of a bare backbone: "+strings.Join(pfgnn.Backbones(), ", "))
-	flags.StringArrayVar(&changes, "set", nil, "a setting of pfgnn as `key=value`, such as backbone=gat; may be repeated")
+	flags.StringVar(&name, "model", "pfgnn", "the `name` of pfgnn, a baseline or another of pfgnn's backbones: "+strings.Join(distinguishers(), ", "))
+	flags.StringArrayVar(&changes, "set", nil, "a setting of the model as `key=value`, such as backbone=gat; may be repeated")
 	flags.Uint64Var(&seed, "seed", 0, "fixes the weights and every random draw")
 	flags.StringVar((*string)(&asked.Rule), "rule", "", "gap, hotelling or brec (default hotelling if the model samples, and otherwise gap)")
 	flags.IntVar(&asked.Relabellings, "relabellings", 0, "copies of each graph, and as many again for the control (default 1 for gap, and otherwise 32)")
-	flags.Float64Var(&asked.Tolerance, "tolerance", 0, "smaller relative differences are rounding (default 1e-11, or 1e-4 with exact=false)")
+	flags.Float64Var(&asked.Tolerance, "tolerance", 0, "smaller relative differences are rounding (default 1e-11, or 1e-4 for a baseline or with exact=false)")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-// distinguisher returns the settings of pfgnn, or of one of its backbones alone.
-func distinguisher(name string, changes []string) (pfgnn.Config, error) {
-	config, name := pfgnn.IsomorphismConfig(), strings.ToLower(name)
-	if err := settings.OneOf("model", name, append([]string{"pfgnn"}, pfgnn.Backbones()...)...); err != nil {
-		return config, err
+// distinguishers returns the names that --model takes, sorted.
+func distinguishers() []string {
+	names := slices.Concat([]string{"pfgnn"}, baselines.Names(), pfgnn.Backbones())
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+type embedderMaker func(*graphs.Dataset, ...learn.Option) (learn.Embedder, error)
+
+// distinguisher checks a model's name and settings, and returns its maker and the test that suits it.
+// A name that is both a baseline's and a backbone's means the baseline, as it does for the other commands.
+func distinguisher(name string, changes []string) (embedderMaker, pfgnn.Test, error) {
+	name = strings.ToLower(name)
+	if err := settings.OneOf("model", name, distinguishers()...); err != nil {
+		return nil, pfgnn.Test{}, err
 	}
+	if slices.Contains(baselines.Names(), name) {
+		_, err := learn.New(name, changes...)
+		return func(data *graphs.Dataset, options ...learn.Option) (learn.Embedder, error) {
+			return baselines.Random(name, data, changes, options...)
+		}, baselines.Test(name), err
+	}
+	config := pfgnn.IsomorphismConfig()
 	if name != "pfgnn" {
 		config.Backbone, config.Depth = name, 0
 	}
-	return config.Set(changes...)
+	config, err := config.Set(changes...)
+	return func(data *graphs.Dataset, options ...learn.Option) (learn.Embedder, error) {
+		return pfgnn.Random(config, data, options...)
+	}, pfgnn.New(config).Test(), err
 }
 
 func (d *distinguishReport) count(data *graphs.Dataset, pairs []pfgnn.Pair) {

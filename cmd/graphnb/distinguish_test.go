@@ -22,7 +22,8 @@ func hexagons(t *testing.T) string {
 
 func TestDistinguishCountsPairs(t *testing.T) {
 	path := hexagons(t)
-	for flags, want := range map[string][2]int{"--set depth=1": {6, 3}, "--set depth=1 --pairs": {2, 1}, "--model GIN": {6, 0}} {
+	for flags, want := range map[string][2]int{"--set depth=1": {6, 3}, "--set depth=1 --pairs": {2, 1}, "--model GIN": {6, 0},
+		"--model gine": {6, 0}, "--model ppgn --set width=8": {6, 3}} {
 		stdout, stderr, status := call(t, append([]string{"distinguish", path, "--set", "layers=2", "--json"}, strings.Fields(flags)...)...)
 		var got map[string]any
 		if err := json.Unmarshal([]byte(stdout), &got); err != nil || status != 0 {
@@ -48,6 +49,7 @@ func TestDistinguishReportsByCategory(t *testing.T) {
 func TestDistinguishRefusals(t *testing.T) {
 	path := hexagons(t)
 	wantFailure(t, 2, []string{"distinguish", path, "--model", "gdc"}, "pfgnn", "gat")
+	wantFailure(t, 2, []string{"distinguish", path, "--model", "gin", "--set", "depth=1"}, "depth", "layers")
 	wantFailure(t, 2, []string{"distinguish", path, "--rule", "guess"}, "hotelling")
 	wantFailure(t, 2, []string{"distinguish", path, "--set", "paths=some"}, "distinct")
 	wantFailure(t, 1, []string{"distinguish", path, "--set", "depth=8", "--set", "max_work=1000"}, "1.67962e+06 paths")

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/graphnb/graphnb/gdc" // registers the model
+	_ "github.com/graphnb/graphnb/bench/baselines" // registers the models
+	_ "github.com/graphnb/graphnb/gdc"             // registers the model
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/graphs/catalog"
 	"github.com/graphnb/graphnb/learn"
