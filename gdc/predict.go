@@ -16,6 +16,28 @@ import (
 // Predict implements [learn.Model] by Algorithm 1, as the model's [Inference] says.
 // A graph past the Cutoff is declined: it gets no label and equal probabilities.
 func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...learn.Option) ([]learn.Prediction, error) {
+	predictions, err := m.predict(ctx, data, []int{m.config.orders()}, options)
+	if err != nil {
+		return nil, err
+	}
+	return predictions[0], nil
+}
+
+// Sweep returns, for each number of orders, what Predict gives with that many and with
+// settle=0, as [number][graph]. It scores each order once, so it costs as much as the largest number.
+func (m *Model) Sweep(ctx context.Context, data *graphs.Dataset, orders []int, options ...learn.Option) ([][]learn.Prediction, error) {
+	if len(orders) == 0 || slices.Min(orders) < 1 {
+		return nil, fmt.Errorf("a sweep needs numbers of orders from 1 up, not %v", orders)
+	}
+	all, err := m.With("settle=0", fmt.Sprint("orders=", slices.Max(orders)))
+	if err != nil {
+		return nil, err
+	}
+	return all.predict(ctx, data, orders, options)
+}
+
+// predict decides each graph once for each count, from at most that many of its first orders.
+func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int, options []learn.Option) ([][]learn.Prediction, error) {
 	s, items, err := m.start(ctx, data, options)
 	if err != nil {
 		return nil, err
@@ -23,16 +45,20 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 	defer s.close()
 
 	classes := m.learnt.Classes
-	predictions := make([]learn.Prediction, len(items))
+	predictions := make([][]learn.Prediction, len(counts))
+	for n := range predictions {
+		predictions[n] = make([]learn.Prediction, len(items))
+		for i := range items {
+			predictions[n][i] = learn.Prediction{Graph: data.GraphName(i), Probabilities: softmax(make([]float64, len(classes)))}
+		}
+	}
 	var places []int // of the accepted graphs
 	for i, it := range items {
-		if predictions[i].Graph = data.GraphName(i); it.declined {
-			predictions[i].Probabilities = softmax(make([]float64, len(classes)))
-		} else {
+		if !it.declined {
 			places = append(places, i)
 		}
 	}
-	if declined := len(items) - len(places); declined > 0 {
+	if len(places) < len(items) {
 		s.Warn(fmt.Sprintf("graphs past the model's cutoff of %d nodes get no label", m.config.Cutoff))
 	}
 
@@ -42,14 +68,16 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 	}
 	var fault error
 	err = s.draw(ctx, accepted(items), plan, func(i int, t *tally) {
-		p := &predictions[places[i]]
 		if err := t.check(); err != nil {
-			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", p.Graph, err))
+			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", data.GraphName(places[i]), err))
 			return
 		}
-		var class int
-		class, p.Probabilities = m.decide(t)
-		p.Label, p.Passes = classes[class], len(t.scores)*len(classes)*m.config.passes()
+		for n, count := range counts {
+			p, first := &predictions[n][places[i]], &tally{t.scores[:min(count, len(t.scores))]}
+			var class int
+			class, p.Probabilities = m.decide(first)
+			p.Label, p.Passes = classes[class], len(first.scores)*len(classes)*m.config.passes()
+		}
 	})
 	if err = cmp.Or(err, fault); err != nil {
 		return nil, err

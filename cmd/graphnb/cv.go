@@ -42,6 +42,7 @@ func cvCommand() *cobra.Command {
 		training trainingFlags
 		splits   string
 		chosen   []int
+		jobs     uint8
 		asJSON   bool
 	)
 	cmd := &cobra.Command{
@@ -67,7 +68,7 @@ func cvCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := learn.CrossValidate(cmd.Context(), newModel, folds, training.options(r)...)
+			result, err := learn.CrossValidate(cmd.Context(), newModel, folds, append(training.options(r), learn.Jobs(int(jobs)))...)
 			if err != nil {
 				return err
 			}
@@ -87,6 +88,7 @@ func cvCommand() *cobra.Command {
 	training.addTo(cmd)
 	cmd.Flags().StringVar(&splits, "splits", "", "a JSON `file` of folds, in the form of Errica et al.")
 	cmd.Flags().IntSliceVar(&chosen, "folds", nil, "the folds to run, numbered from 0, such as 0,1 (default all)")
+	cmd.Flags().Uint8Var(&jobs, "jobs", 0, "the `number` of folds at once, each on one core; 1 gives all cores to one (default a fold a core, up to 4)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -41,6 +41,13 @@ func Free(list ...*Tensor) {
 	}
 }
 
+// Place copies tensors to the device now, and not when a program first needs them.
+func (b *Backend) Place(list ...*Tensor) {
+	for _, t := range list {
+		_ = t.MaterializeOnDevice(b.device, true, 0) // Run tries again, and reports the error
+	}
+}
+
 // Program is a computation that is compiled on first use for each set of input
 // shapes. Executables are kept for the life of the process, so all folds and
 // models with the same Key share them.

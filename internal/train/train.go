@@ -111,7 +111,7 @@ func (l *loop) plan(epoch int) [][]int {
 
 func (l *loop) run(ctx context.Context) error {
 	steps := l.epochs * l.stepsAnEpoch
-	batches, stop := l.prefetch(steps)
+	batches, stop := l.prefetch(ctx, steps)
 	defer stop()
 	program := stepProgram(l.Task)
 	nextSave := time.Now().Add(checkpointEvery)
@@ -143,16 +143,19 @@ func (l *loop) run(ctx context.Context) error {
 }
 
 // prefetch prepares each batch while the one before it is on the device.
-func (l *loop) prefetch(steps int) (batches <-chan []*backend.Tensor, stop func()) {
+func (l *loop) prefetch(ctx context.Context, steps int) (batches <-chan []*backend.Tensor, stop func()) {
 	ready, stopped, first := make(chan []*backend.Tensor), make(chan struct{}), l.Step
 	go func() {
 		defer close(ready)
 		var plan [][]int
 		for step := first; step < steps; step++ {
+			start := time.Now()
 			if step%l.stepsAnEpoch == 0 || plan == nil {
 				plan = l.plan(step / l.stepsAnEpoch)
 			}
 			inputs := l.Inputs(plan[step%l.stepsAnEpoch], rng.New(l.options.Seed, "step", uint64(step)))
+			l.device.Place(inputs...)
+			addInputTime(ctx, start)
 			select {
 			case ready <- inputs:
 			case <-stopped:

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package speed
+
+import "os"
+
+func peakBytes(*os.ProcessState) int64 { return 0 }

@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	kRegular   = "k-regular"
+	imdb       = "IMDB-BINARY"
+	imdbDegree = "IMDB-BINARY-degree"
+	proteins   = "PROTEINS"
+)
+
+var realSets = []string{imdb, imdbDegree, proteins}
+
+func ourDefaults(data string) arm {
+	return arm{data: data, name: "defaults", model: "gdc", paper: "preset=paper-size epochs=300", folds: 10, seeds: 3, cost: 30}
+}
+
+// erricaBaseline is a model of Errica et al. 2020, at one point of their grid.
+func erricaBaseline(model string) func(data string) arm {
+	return func(data string) arm {
+		a := arm{data: data, name: model, model: model, paper: "epochs=1000", folds: 10, cost: 10}
+		switch { // sizes that are fixed, and not taken from each fold, let the folds share their executables
+		case model == "dgcnn" && data == proteins:
+			a.settings = "nodes=32"
+		case model == "dgcnn":
+			a.settings = "nodes=18"
+		case model == "diffpool" && data == proteins:
+			a.settings, a.paper = "nodes=80", a.paper+" nodes=620"
+		case model == "diffpool":
+			a.settings, a.paper = "nodes=32", a.paper+" nodes=136"
+		case model == "ecc":
+			a.paper += " units=16"
+		case model == "mlp" && data != proteins:
+			a.settings = "layers=1"
+		}
+		return a
+	}
+}
+
+var table1Rows = []struct {
+	label, test string
+	arm         func(data string) arm
+}{
+	{"Our defaults", plainTest, ourDefaults},
+	{"Node count alone", plainTest, erricaBaseline("size")},
+	{"Structure-agnostic", plainTest, erricaBaseline("mlp")},
+	{"GIN", plainTest, erricaBaseline("gin")},
+	{"GraphSAGE", plainTest, erricaBaseline("graphsage")},
+	{"DGCNN", plainTest, erricaBaseline("dgcnn")},
+	{"DiffPool", plainTest, erricaBaseline("diffpool")},
+	{"ECC", plainTest, erricaBaseline("ecc")},
+	{"The paper's method", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
+}
+
+var table1 = experiment{name: "table1", arms: table1Arms(), tables: func(r *Results) (tables []Table) {
+	for _, data := range realSets {
+		t := Table{
+			Title:  "Table 1: accuracy on " + data + ", in percent",
+			Header: []string{"Model", "Ours", "Published", "Difference", "Our defaults' lead"},
+			Note:   "± is the deviation over ten folds, and for the lead the standard error of the paired differences. Our defaults are the mean of three seeds.",
+		}
+		ours := r.scores(ourDefaults(data), plainTest)
+		for i, row := range table1Rows {
+			scores := r.scores(row.arm(data), row.test)
+			line := slices.Concat([]string{row.label}, scores.beside(published("table1", data, row.label)), []string{""})
+			if i > 0 {
+				line[4] = ours.lead(scores)
+			}
+			t.Rows = append(t.Rows, line)
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}}
+
+func table1Arms() (arms []arm) {
+	for _, row := range table1Rows {
+		arms = append(arms, each(realSets, row.arm)...)
+	}
+	return arms
+}
+
+// lead returns the mean of the differences fold by fold, with its standard error.
+func (s scores) lead(other scores) string {
+	if !s.complete() || !other.complete() || len(s.folds) < 2 {
+		return ""
+	}
+	differences := slices.Clone(s.folds)
+	for i := range differences {
+		differences[i] -= other.folds[i]
+	}
+	mean, std := stat.MeanStdDev(differences, nil)
+	return fmt.Sprintf("%+.1f ± %.1f", mean, stat.StdErr(std, float64(len(differences))))
+}

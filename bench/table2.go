@@ -1,0 +1,67 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var (
+	objectives = []string{"den", "clf", "sum"}
+	approx     = test{name: "approx", orders: []int{1, 3, 5, 10, 30, 100, 300}}
+	exact      = test{name: "exact", settings: "inference=exact", orders: []int{1, 2, 3, 4, 5}}
+)
+
+func lossName(objective string) string { return "L_" + strings.ToUpper(objective) }
+
+// paperMethod is the paper's method under one objective. Arms that differ in the test alone share their models.
+func paperMethod(data, objective string, t test) arm {
+	a := arm{
+		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10,
+		settings: "preset=paper objective=" + objective, paper: "preset=paper-size epochs=3000 every=100",
+		cost: map[string]float64{kRegular: 60, imdb: 200, imdbDegree: 300, proteins: 400}[data],
+		keep: data == imdb && t.name == approx.name,
+	}
+	switch data {
+	case kRegular:
+		a.folds = 1
+	case proteins:
+		a.settings += " steps=2500"
+	default:
+		a.settings += " steps=5000 cutoff=128"
+	}
+	return a
+}
+
+var table2Sets = slices.Concat([]string{kRegular}, realSets)
+
+var table2 = experiment{name: "table2", arms: paperArms(table2Sets), tables: func(r *Results) (tables []Table) {
+	for _, data := range table2Sets {
+		t := Table{
+			Title:  "Table 2: accuracy of the paper's method on " + data + ", in percent",
+			Header: []string{"Objective", "Inference", "Ours", "Published", "Difference"},
+			Note:   "± is the deviation over the folds. Graphs past the paper's cut-off count as wrong.",
+		}
+		for _, objective := range objectives {
+			for _, row := range []struct {
+				test   test
+				orders int
+			}{{exact, 1}, {exact, 3}, {exact, 5}, {approx, 5}, {approx, 300}} {
+				name := row.test.at(row.orders)
+				t.Rows = append(t.Rows, append([]string{lossName(objective), fmt.Sprintf("%s, P = %d", row.test.name, row.orders)},
+					r.scores(paperMethod(data, objective, row.test), name).beside(published("table2", data, objective+" "+name))...))
+			}
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}}
+
+func paperArms(sets []string) (arms []arm) {
+	for _, t := range []test{approx, exact} {
+		for _, data := range sets {
+			arms = append(arms, each(objectives, func(objective string) arm { return paperMethod(data, objective, t) })...)
+		}
+	}
+	return arms
+}
