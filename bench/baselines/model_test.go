@@ -40,7 +40,7 @@ func TestConformance(t *testing.T) {
 			case "size", "mlp", "dgcnn": // these see no degrees: DGCNN takes the mean of the neighbours
 				RunOn(t, Sizes, name, tiny(name)...)
 			case "gat", "gcn":
-				RunOn(t, Sizes, name, tiny(name, "pooling=sum", "width=32")...)
+				RunOn(t, Sizes, name, tiny(name, "pooling=sum", "width=32", "epochs=50", "learning_rate=0.01")...)
 			case "diffpool":
 				Run(t, name, tiny(name, "norm=none")...)
 			case "ppgn", "ringgnn":
