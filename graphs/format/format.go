@@ -1,16 +1,18 @@
-// Package format reads data sets from files, and writes graphs as graph6.
+// Package format reads data sets from files, and writes them.
 //
-// docs/data.md describes each format and the limits on what is read.
+// docs/formats.md describes each format and the limits on what is read.
 package format
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/graphnb/graphnb/graphs"
 )
 
 // Read reads the data set in a file, a folder or a zip archive. Names tell the
-// format: TU, OGB, graph6, BREC's NumPy arrays, EXP or SDF. Any file may be gzipped.
+// format: CSV or TSV edge lists, node-link JSON, GraphML, TU, OGB, graph6, BREC's
+// NumPy arrays, EXP or SDF. Any file may be gzipped.
 //
 // Self loops are dropped and repeated edges merged, and the set's Notes say so.
 // An error is one line that names the file and, where there is one, the line.
@@ -43,31 +45,50 @@ type reader struct {
 var readers = []reader{
 	{[]string{"_a.txt"}, readTU},
 	{[]string{ogbNodeCounts}, readOGB},
+	{[]string{"edges.csv", "edges.tsv", "edges.tab"}, readCSV},
 	{[]string{".sdf", ".sd", ".mol"}, readSDF},
 	{[]string{".g6", ".graph6"}, readGraph6},
 	{[]string{".npy"}, readNPY},
 	{[]string{"graphsat.txt"}, readEXP},
 }
 
-const knownFormats = "TU and OGB (a folder or .zip), graph6 (.g6), BREC (.npy), EXP (.txt) and SDF (.sdf)"
+const knownFormats = "edge lists (.csv, .tsv; save a spreadsheet as one), node-link JSON (.json), GraphML (.graphml), " +
+	"TU and OGB (a folder or .zip), graph6 (.g6), BREC (.npy), EXP (.txt) and SDF (.sdf)"
 
 // read finds the one data set that the user meant.
 func (s *source) read() (*graphs.Dataset, error) {
 	for _, r := range readers {
-		found := s.ending(r.endings)
-		if len(found) > 1 {
-			return nil, fmt.Errorf("%s holds several data sets, such as %s and %s: name one of these files", s.path, found[0].name, found[1].name)
+		if found := s.ending(r.endings); len(found) > 0 {
+			return s.readOne(found, r.read)
 		}
-		if len(found) == 1 {
-			return r.read(s, found[0])
-		}
+	}
+	if found := s.ending(documentEndings); len(found) > 0 {
+		return readDocuments(s, found)
+	}
+	if found := s.ending(tableEndings); len(found) > 0 {
+		return s.readOne(found, readCSV)
 	}
 	if s.alone && hasEnding(s.files[0].plainName(), ".txt") {
-		data, err := readEXP(s, s.files[0])
-		if err != nil {
-			return nil, fmt.Errorf("%w (a .txt file is read in EXP's format; for a TU set, name its folder)", err)
-		}
-		return data, nil
+		return readText(s, s.files[0])
 	}
 	return nil, fmt.Errorf("%s is not in a known format: these are %s", s.path, knownFormats)
+}
+
+func (s *source) readOne(found []*file, read func(*source, *file) (*graphs.Dataset, error)) (*graphs.Dataset, error) {
+	if len(found) > 1 {
+		return nil, fmt.Errorf("%s holds several data sets, such as %s and %s: name one of these files", s.path, found[0].name, found[1].name)
+	}
+	return read(s, found[0])
+}
+
+// readText reads a .txt file, which is how spreadsheets name an edge list with tabs.
+func readText(s *source, f *file) (*graphs.Dataset, error) {
+	data, err := readCSV(s, f)
+	if !errors.Is(err, errNoHeader) {
+		return data, err
+	}
+	if data, err = readEXP(s, f); err != nil {
+		return nil, fmt.Errorf(`%w (a .txt file without a header such as "graph,source,target" is read in EXP's format; for a TU set, name its folder)`, err)
+	}
+	return data, nil
 }

@@ -132,10 +132,10 @@ func wantRefusals(t *testing.T, cases map[string]files) {
 
 // survive is the body of the fuzz targets. Any input gives simple graphs, or one line that names the file.
 func survive(t *testing.T, f files) {
-	src := &source{path: "fuzzed"}
+	src := &source{path: "fuzzed", allowance: allowance{ceiling: maxUnpacked}}
 	for name, content := range f {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }
-		src.files = append(src.files, &file{name, "fuzzed/" + name, maxUnpacked, open})
+		src.files = append(src.files, &file{name: name, shown: "fuzzed/" + name, raw: open, allowance: &src.allowance})
 	}
 	if data, err := src.read(); err != nil {
 		wantOneLine(t, err, "fuzzed")

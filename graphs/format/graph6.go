@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/graph/encoding/graph6"
-	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/graphnb/graphnb/graphs"
 )
@@ -35,14 +34,7 @@ func WriteGraph6(w io.Writer, list []*graphs.Graph) error {
 	}
 	out := bufio.NewWriter(w)
 	for _, g := range list {
-		topology := simple.NewUndirectedGraph()
-		for v := range g.Nodes {
-			topology.AddNode(simple.Node(v))
-		}
-		for _, e := range g.Edges {
-			topology.SetEdge(simple.Edge{F: simple.Node(e.U), T: simple.Node(e.V)})
-		}
-		if _, err := fmt.Fprintln(out, string(graph6.Encode(topology))); err != nil {
+		if _, err := fmt.Fprintln(out, string(graph6.Encode(g.Gonum()))); err != nil {
 			return err
 		}
 	}

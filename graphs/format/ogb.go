@@ -61,6 +61,9 @@ func readOGB(src *source, nodeCountFile *file) (*graphs.Dataset, error) {
 	if count.rows > nodes.rows+maxEmptyGraphs {
 		return nil, tooManyGraphs(count, nodes.rows)
 	}
+	if err := checkEmptyColumns(src.path, count.rows, nodeFeatures, edgeFeatures); err != nil {
+		return nil, err
+	}
 
 	data := &graphs.Dataset{
 		Name:        trimEnding(filepath.Base(src.path), ".zip"),

@@ -20,14 +20,18 @@ type source struct {
 	files []*file
 	alone bool // the user named one file, whose companions are looked for on disk
 	close func()
+
+	allowance allowance
 }
 
 // file is one file of a source.
 type file struct {
 	name  string // inside the source, with slashes
 	shown string // for messages
-	limit int64  // on its unpacked size
 	raw   func() (io.ReadCloser, error)
+
+	allowance *allowance // its source's
+	opened    bool       // and, if it is gzipped, found sound
 }
 
 // plainName is the file's name without ".gz".
@@ -37,6 +41,10 @@ func (f *file) plainName() string { return trimEnding(f.name, ".gz") }
 func (f *file) stem() string {
 	base := path.Base(f.plainName())
 	return strings.TrimSuffix(base, path.Ext(base))
+}
+
+func (f *file) hasEnding(endings []string) bool {
+	return slices.ContainsFunc(endings, func(e string) bool { return hasEnding(f.plainName(), e) })
 }
 
 func hasEnding(name, ending string) bool {
@@ -51,21 +59,23 @@ func trimEnding(name, ending string) string {
 }
 
 // hidden tells the files that systems and editors leave beside the real ones.
-func hidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
+func hidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
+}
 
 func openSource(name string) (*source, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	s := &source{path: name, close: func() {}}
+	s := &source{path: name, close: func() {}, allowance: allowance{ceiling: maxUnpacked}}
 	switch {
 	case info.IsDir():
 		err = s.addFolder(name, "", maxFolderDepth)
 	case hasEnding(name, ".zip"):
 		err = s.addZip(info.Size())
 	default:
-		s.files, s.alone = []*file{diskFile(filepath.Base(name), name)}, true
+		s.files, s.alone = []*file{diskFile(filepath.Base(name), name, &s.allowance)}, true
 	}
 	if err != nil {
 		s.close()
@@ -85,8 +95,8 @@ func fileError(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-func diskFile(name, full string) *file {
-	return &file{name, full, maxUnpacked, func() (io.ReadCloser, error) { return os.Open(full) }}
+func diskFile(name, full string, a *allowance) *file {
+	return &file{name: name, shown: full, allowance: a, raw: func() (io.ReadCloser, error) { return os.Open(full) }}
 }
 
 func (s *source) addFolder(folder, prefix string, depth int) error {
@@ -101,7 +111,7 @@ func (s *source) addFolder(folder, prefix string, depth int) error {
 		case len(s.files) == maxFolderFiles:
 			return fmt.Errorf("%s holds more than %d files: name the data set's own folder", s.path, maxFolderFiles)
 		case !isFolder(full, entry):
-			s.files = append(s.files, diskFile(name, full))
+			s.files = append(s.files, diskFile(name, full, &s.allowance))
 		case depth > 1:
 			if err := s.addFolder(full, name, depth-1); err != nil && !errors.Is(err, fs.ErrPermission) {
 				return err
@@ -128,7 +138,8 @@ func (s *source) addZip(size int64) error {
 		return fileError(s.path, err)
 	}
 	s.close = func() { _ = archive.Close() }
-	left := uint64(unpackLimit(size))
+	s.allowance.ceiling = unpackLimit(size)
+	left := uint64(s.allowance.ceiling)
 	for _, entry := range archive.File {
 		if entry.UncompressedSize64 > left { // package zip holds each entry to its stated size
 			return fileError(s.path, errUnpacksTooFar)
@@ -137,7 +148,7 @@ func (s *source) addZip(size int64) error {
 		name := path.Clean("/" + strings.ReplaceAll(entry.Name, `\`, "/"))[1:]
 		if !entry.FileInfo().IsDir() && !slices.ContainsFunc(strings.Split(name, "/"), hidden) {
 			name = strings.Map(printable, name)
-			s.files = append(s.files, &file{name, s.path + "/" + name, unpackLimit(size), entry.Open})
+			s.files = append(s.files, &file{name: name, shown: s.path + "/" + name, raw: entry.Open, allowance: &s.allowance})
 		}
 	}
 	return nil
@@ -157,18 +168,41 @@ func (s *source) ending(endings []string) []*file {
 	seen := map[string]bool{}
 	for _, f := range s.files {
 		name := f.plainName()
-		if !seen[name] && slices.ContainsFunc(endings, func(e string) bool { return hasEnding(name, e) }) {
+		if !seen[name] && f.hasEnding(endings) {
 			found, seen[name] = append(found, f), true
 		}
 	}
 	return found
 }
 
+// unread returns the names of the files with one of the endings that no reader has opened.
+func (s *source) unread(endings []string) []string {
+	var names []string
+	for _, f := range s.ending(endings) {
+		if !f.opened {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// folderName names a set of several files after their folder or archive.
+func (s *source) folderName() string {
+	folder, err := filepath.Abs(s.path)
+	if err != nil {
+		folder = s.path
+	}
+	if s.alone {
+		folder = filepath.Dir(folder)
+	}
+	return trimEnding(filepath.Base(folder), ".zip")
+}
+
 // find returns the file with the given name, in any letter case and gzipped or not, or nil.
 func (s *source) find(name string) *file {
 	files := s.files
 	if s.alone {
-		beside := source{path: s.path}
+		beside := source{path: s.path, allowance: s.allowance}
 		_ = beside.addFolder(filepath.Dir(s.path), "", 1) // a folder that cannot be listed offers no companions
 		files = beside.files
 	}
@@ -190,20 +224,9 @@ func (s *source) need(name string) (*file, error) {
 
 // use calls read with the file's unpacked bytes.
 func (f *file) use(read func(io.Reader) error) error {
-	if hasEnding(f.name, ".gz") {
-		// gzip states no size to trust. A dry run over its start refuses a bomb before that costs memory.
-		err := f.unpack(func(r io.Reader) error {
-			_, err := io.CopyN(io.Discard, r, 2*unpackSlack)
-			return err
-		})
-		if errors.Is(err, errUnpacksTooFar) {
-			return fileError(f.shown, err)
-		}
+	if err := f.checkPacking(); err != nil {
+		return err
 	}
-	return f.unpack(read)
-}
-
-func (f *file) unpack(read func(io.Reader) error) error {
 	raw, err := f.raw()
 	if err != nil {
 		return fileError(f.shown, err)
@@ -212,10 +235,25 @@ func (f *file) unpack(read func(io.Reader) error) error {
 	if !hasEnding(f.name, ".gz") {
 		return read(raw)
 	}
-	packed := &counter{Reader: raw}
-	unpacked, err := gzip.NewReader(packed)
+	unpacked, err := gzip.NewReader(raw)
 	if err != nil {
 		return fileError(f.shown, err)
 	}
-	return read(unpackGuard{packed, &counter{Reader: unpacked}, f.limit})
+	return read(unpacked)
+}
+
+// checkPacking refuses a bomb before it costs memory. gzip states no size to trust, so that takes a dry run.
+func (f *file) checkPacking() error {
+	if !f.opened && hasEnding(f.name, ".gz") {
+		raw, err := f.raw()
+		if err == nil {
+			defer raw.Close()
+			err = f.allowance.spend(raw)
+		}
+		if err != nil {
+			return fileError(f.shown, err)
+		}
+	}
+	f.opened = true
+	return nil
 }

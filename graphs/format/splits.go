@@ -24,7 +24,7 @@ func ReadSplits(path string) ([]graphs.Split, error) {
 		Test      []splitIndex
 		Selection []struct{ Train, Validation []splitIndex } `json:"model_selection"`
 	}
-	f := diskFile(filepath.Base(path), path)
+	f := diskFile(filepath.Base(path), path, &allowance{ceiling: maxUnpacked})
 	err := f.use(func(r io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(asText(r), maxSplitsBytes+1))
 		if err != nil {

@@ -90,11 +90,9 @@ func (t *targetTable) addLine(number int, line []byte) (err error) {
 	return t.addRow(number, t.values)
 }
 
-var headerSpelling = strings.NewReplacer("_", "", " ", "", "-", "")
-
 // tryHeader passes over a row without mol_id, such as a title.
 func (t *targetTable) tryHeader(values [][]byte) error {
-	t.id = slices.IndexFunc(values, func(value []byte) bool { return strings.EqualFold(headerSpelling.Replace(string(value)), "molid") })
+	t.id = slices.IndexFunc(values, func(value []byte) bool { return spelling(string(value)) == "molid" })
 	if t.id < 0 {
 		return nil
 	}

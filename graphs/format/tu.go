@@ -50,6 +50,10 @@ func readTU(src *source, adjacency *file) (*graphs.Dataset, error) {
 		return nil, err
 	}
 
+	if err := checkEmptyColumns(src.path, len(data.Graphs), nodeFeatures, edgeFeatures); err != nil {
+		return nil, err
+	}
+
 	simple := simplifier{bothWays: true}
 	for i, g := range data.Graphs {
 		g.Nodes, g.NodeFeatures = len(members[i]), selectRows(nodeFeatures, members[i])

@@ -1,0 +1,130 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// builder makes a data set of graphs whose nodes and columns have names, as in CSV, JSON and GraphML.
+type builder struct {
+	drafts               []*draft
+	graphs, nodes, edges sheet
+	directed             bool // a file says that some edge is
+	notes                []string
+}
+
+func newBuilder() *builder {
+	return &builder{graphs: sheet{noun: "graph"}, nodes: sheet{noun: "node"}, edges: sheet{noun: "edge"}}
+}
+
+func (b *builder) note(format string, values ...any) {
+	b.notes = append(b.notes, fmt.Sprintf(format, values...))
+}
+
+// draft is a graph that is being read. Its nodes are numbered in the order in which they are added.
+type draft struct {
+	name      string
+	row       int32
+	numbers   map[string]int32 // of the nodes, by idKey
+	nodeNames []string
+	nodeRows  []int32
+	arcs      []arc
+	links     []link
+}
+
+// link is an edge whose nodes may be declared after it.
+type link struct {
+	ends [2]string
+	row  int32
+}
+
+// idKey makes 7 and 7.0 one id: pandas writes the second if the column has an empty value.
+func idKey(id string) string {
+	if whole, zeros, ok := strings.Cut(id, "."); ok && strings.Trim(zeros, "0") == "" && zeros != "" && isInteger([]byte(whole)) {
+		return whole
+	}
+	return id
+}
+
+func (b *builder) addGraph(name string, at place) *draft {
+	d := &draft{name: name, row: b.graphs.addRow(at)}
+	b.drafts = append(b.drafts, d)
+	return d
+}
+
+// addNode gives the graph a node, with its row in the sheet of nodes.
+func (d *draft) addNode(id string, row int32) error {
+	if _, repeated := d.numbers[idKey(id)]; repeated {
+		return fmt.Errorf("node %s is listed twice in its graph", quote([]byte(id)))
+	}
+	if d.numbers == nil {
+		d.numbers = map[string]int32{}
+	}
+	d.numbers[idKey(id)] = int32(len(d.nodeNames))
+	d.nodeNames, d.nodeRows = append(d.nodeNames, id), append(d.nodeRows, row)
+	return nil
+}
+
+// endGraph joins the links, once all nodes are known.
+func (b *builder) endGraph(d *draft) error {
+	d.arcs = make([]arc, len(d.links))
+	for i, l := range d.links {
+		var ends [2]int32
+		for j, id := range l.ends {
+			var known bool
+			if ends[j], known = d.numbers[idKey(id)]; !known {
+				return b.edges.places[l.row].errorf("the edge names the node %s, which is not among its graph's nodes", quote([]byte(id)))
+			}
+		}
+		d.arcs[i] = arc{ends[0], ends[1], l.row}
+	}
+	d.numbers, d.links = nil, nil
+	return nil
+}
+
+// finish returns the data set.
+func (b *builder) finish(src *source, name string) (*graphs.Dataset, error) {
+	data := &graphs.Dataset{Name: name}
+	nodeFeatures, nodeColumns, err := b.nodes.features(src.path)
+	if err != nil {
+		return nil, err
+	}
+	edgeFeatures, edgeColumns, err := b.edges.features(src.path)
+	if err != nil {
+		return nil, err
+	}
+	data.NodeColumns, data.EdgeColumns = nodeColumns, edgeColumns
+	if err := checkEmptyColumns(src.path, len(b.drafts), nodeFeatures, edgeFeatures); err != nil {
+		return nil, err
+	}
+	simple, edges := simplifier{bothWays: true}, 0
+	for _, d := range b.drafts {
+		g := &graphs.Graph{Name: d.name, Nodes: len(d.nodeNames), NodeNames: d.nodeNames, NodeFeatures: selectRows(nodeFeatures, d.nodeRows)}
+		simple.setEdges(g, d.arcs, edgeFeatures)
+		data.Graphs, edges = append(data.Graphs, g), edges+len(g.Edges)
+		g.Name = data.GraphName(int(d.row))
+		*d = draft{}
+	}
+	if err := setOutcomes(data, &b.graphs, src.path); err != nil {
+		return nil, err
+	}
+
+	switch twoWay := edges - simple.oneWay; {
+	case twoWay > 0:
+		b.note("Read the edges as undirected, which merged the two directions of %s.", counted(twoWay, "edge"))
+	case b.directed:
+		b.note("Read the directed edges as undirected.")
+	}
+	if slices.Contains(edgeColumns.Attributes, "weight") {
+		b.note("Read the weights as an attribute of undirected edges.")
+	}
+	if unread := src.unread(slices.Concat(tableEndings, documentEndings)); len(unread) > 0 {
+		b.note("Did not read %s: %s.", counted(len(unread), "other file"), quoteAll(unread))
+	}
+	simple.oneWay = 0 // which is the usual way in these formats
+	data.Notes = slices.Concat(b.notes, simple.notes(), b.graphs.notes, b.nodes.notes, b.edges.notes)
+	return data, nil
+}

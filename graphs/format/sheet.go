@@ -1,0 +1,246 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graphnb/graphnb/graphs"
+)
+
+// place is where a file gives a graph, a node or an edge.
+type place struct {
+	file *file
+	line int
+}
+
+func (p place) errorf(format string, values ...any) error {
+	return p.file.errorAt(p.line, fmt.Errorf(format, values...))
+}
+
+// sheet collects the named values of all graphs, all nodes or all edges of a set, one row for each.
+type sheet struct {
+	noun    string // of a row
+	places  []place
+	columns []*column
+	headed  map[string]*column
+	notes   []string
+
+	given, implied int // values that the files hold, and that they leave out
+}
+
+func (s *sheet) addRow(at place) int32 {
+	s.places = append(s.places, at)
+	return int32(len(s.places) - 1)
+}
+
+func (s *sheet) note(format string, values ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, values...))
+}
+
+// column returns the column with the heading, which it adds if it is new.
+func (s *sheet) column(heading string) (*column, error) {
+	if c := s.headed[heading]; c != nil {
+		return c, nil
+	}
+	if len(s.columns) == maxColumns {
+		return nil, fmt.Errorf("the %ss have more than the limit of %d columns", s.noun, maxColumns)
+	}
+	if s.headed == nil {
+		s.headed = map[string]*column{}
+	}
+	c := &column{known: vocabulary{}}
+	c.name, c.stated = splitHeading(heading)
+	s.columns, s.headed[heading] = append(s.columns, c), c
+	return c, nil
+}
+
+// ignore records that values under the heading were passed over.
+func (s *sheet) ignore(heading string) error {
+	_, err := s.column(ignored.heading(heading))
+	return err
+}
+
+// set gives a row its value under a heading. The file marks the value as text, or leaves it bare.
+func (s *sheet) set(row int32, heading string, value []byte, bare bool) error {
+	c, err := s.column(heading)
+	if err != nil {
+		return err
+	}
+	return s.setIn(c, row, value, bare)
+}
+
+// setIn is set for a known column. A value may be given again, but not changed.
+func (s *sheet) setIn(c *column, row int32, value []byte, bare bool) error {
+	if c.stated == ignored {
+		return nil
+	}
+	if s.given++; int(row) >= len(c.values) {
+		if err := s.pad(c, int(row)); err != nil {
+			return err
+		}
+		c.values = append(c.values, "")
+	}
+	switch old := c.values[row]; {
+	case len(value) == 0 || old == string(value):
+	case old == "":
+		c.values[row], c.bare = c.intern(value), c.bare || bare
+	default:
+		return fmt.Errorf("a second %s, %s, after %s", strings.Map(printable, c.name), quote(value), quote([]byte(old)))
+	}
+	return nil
+}
+
+// pad gives a column empty values up to the given length.
+func (s *sheet) pad(c *column, rows int) error {
+	missing := rows - len(c.values)
+	if err := s.imply(missing); err != nil {
+		return err
+	}
+	c.values = append(c.values, make([]string, missing)...)
+	return nil
+}
+
+// imply counts values that take memory although no file spells them out.
+func (s *sheet) imply(n int) error {
+	if s.implied += n; s.implied > impliedSlack+impliedRatio*(s.given+len(s.places)) {
+		return fmt.Errorf("the %ss leave out too many of their %s: the limit is %d values, and %d more for each that is given",
+			s.noun, counted(len(s.columns), "column"), impliedSlack, impliedRatio)
+	}
+	return nil
+}
+
+// complete gives every column in use a value for every row.
+func (s *sheet) complete() error {
+	for _, c := range s.columns {
+		if c.stated == ignored {
+			continue
+		}
+		if err := s.pad(c, len(s.places)); err != nil {
+			return s.places[len(s.places)-1].errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+// features returns the sheet of nodes or edges as labels and attributes. from is the set's path.
+func (s *sheet) features(from string) (all graphs.Features, names graphs.Columns, err error) {
+	if err := s.complete(); err != nil {
+		return all, names, err
+	}
+	var unused []string
+	seen := map[string]bool{}
+	for _, c := range s.columns {
+		k := c.kind()
+		if k != ignored && seen[k.heading(c.name)] {
+			return all, names, fmt.Errorf("%s: two %s columns are named %q", from, s.noun, c.name)
+		}
+		switch seen[k.heading(c.name)] = true; k {
+		case ignored:
+			unused = append(unused, c.name)
+		case category:
+			s.noteCategories(c)
+			all.Labels, names.Labels = append(all.Labels, c.values), append(names.Labels, c.name)
+		case number:
+			numbers, err := s.numbers(c)
+			if err != nil {
+				return all, names, err
+			}
+			all.Attributes, names.Attributes = append(all.Attributes, numbers), append(names.Attributes, c.name)
+		default:
+			return all, names, fmt.Errorf("%s: the %ss have a column %q, but only graphs have targets", from, s.noun, k.heading(c.name))
+		}
+	}
+	s.noteUnused(unused)
+	return all, names, nil
+}
+
+func (s *sheet) noteCategories(c *column) {
+	if c.stated != unstated {
+		return
+	}
+	if slices.Contains(c.values, "") {
+		s.note("Read the empty values of the %s column %q as a category of their own.", s.noun, c.name)
+	}
+	if holdsFractions(c) {
+		s.note("Read the %s column %q as categories; for numbers, name it %q.", s.noun, c.name, number.heading(c.name))
+	}
+}
+
+// holdsFractions tells a column of measurements, which is unlikely to be meant as categories.
+func holdsFractions(c *column) bool {
+	fraction := false
+	return c.all(func(value string) bool {
+		x, err := parseDecimal(value, ",")
+		fraction = fraction || x != math.Trunc(x)
+		return err == nil || value == ""
+	}) && fraction
+}
+
+func (s *sheet) noteUnused(names []string) {
+	if len(names) > 0 {
+		s.note("Ignored %s: %s.", counted(len(names), s.noun+" column"), quoteAll(names))
+	}
+}
+
+// quoteAll quotes the first few names.
+func quoteAll(names []string) string {
+	const most = 8
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "...")
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// numbers reads a column whose values all have a decimal point, or all a decimal comma.
+func (s *sheet) numbers(c *column) ([]float64, error) {
+	mark, err := s.decimalMark(c)
+	if err != nil {
+		return nil, err
+	}
+	numbers := make([]float64, len(c.values))
+	for row, value := range c.values {
+		if value == "" && (c.stated == target || c.stated == flag) {
+			numbers[row] = math.NaN()
+			continue
+		}
+		if numbers[row], err = parseDecimal(value, mark); err != nil {
+			return nil, s.places[row].errorf("column %q: %w%s", c.name, err, s.otherKinds(c, value))
+		}
+	}
+	return numbers, nil
+}
+
+// otherKinds advises on a column that was taken for numbers, and has a value that is none.
+func (s *sheet) otherKinds(c *column, value string) string {
+	switch {
+	case c.stated != unstated:
+		return ""
+	case s.noun == "graph" && value == "":
+		return fmt.Sprintf(" (if targets may be missing, name the column %q or %q)", target.heading(c.name), flag.heading(c.name))
+	case s.noun == "graph" || value == "":
+		return fmt.Sprintf(" (to leave the column out, name it %q)", ignored.heading(c.name))
+	}
+	return fmt.Sprintf(" (if the column is not one of numbers, name it %q or %q)", category.heading(c.name), ignored.heading(c.name))
+}
+
+func (s *sheet) decimalMark(c *column) (string, error) {
+	comma, decimalComma := markOf(c.values, ",")
+	point, decimalPoint := markOf(c.values, ".")
+	switch {
+	case comma >= 0 && point < 0 && !decimalComma:
+		return "", s.places[comma].errorf("column %q: the comma in %s may be a decimal one, or may group thousands: write a decimal point, or no mark",
+			c.name, quote([]byte(c.values[comma])))
+	case comma >= 0 && point < 0:
+		return ",", nil
+	case point >= 0 && !decimalPoint && c.semicolons:
+		s.note("Read the point in %s, in the %s column %q, as a decimal point.", c.values[point], s.noun, c.name)
+	}
+	return ".", nil
+}
