@@ -85,3 +85,15 @@ func TestDescribeFailures(t *testing.T) {
 	wantFailure(t, 1, []string{"describe", "k-reglar"}, `unknown data set "k-reglar"`, "k-regular")
 	wantFailure(t, 1, []string{"describe", "PROTEINS"}, address+"/tu/PROTEINS.zip", os.Getenv("GRAPHNB_HOME"))
 }
+
+// Two paths of three nodes with different classes, one listed in both directions.
+func TestDescribeAnEdgeList(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "paths.csv")
+	if err := os.WriteFile(path, []byte("graph;from;to;class\np;a;b;<b>\np;b;a;<b>\np;b;c;<b>\nq;7;1;x\nq;7;2;x\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	wantDescribed(t, path, map[string]string{
+		"name": "paths", "graphs": "2", "nodes": "6", "edges": "4", "classes": "map[<b>:1 x:1]", "distinct_graphs": "1", "accuracy_ceiling": "0.5",
+		"notes": "[Read the edges as undirected, which merged the two directions of 1 edge.]",
+	})
+}

@@ -16,7 +16,7 @@ type role []string
 // csvFile is a table with a header (RFC 4180), as spreadsheets save it: with any separator, and perhaps under a title.
 type csvFile struct {
 	*file
-	line      int // of the header
+	line, end int // the header's first and last
 	separator byte
 	header    [][]byte // as written
 	headings  []string // in lower case, unless they state their kind
@@ -71,6 +71,11 @@ func openCSV(f *file, roles []role, required int, example string) (*csvFile, err
 func bestHeader(lines [][]byte, separators string, roles []role, required int) (best *csvFile) {
 	most := 0
 	for i, line := range lines {
+		end := i + 1
+		if opensQuote(line) { // a heading may be wrapped
+			end += 1 + slices.IndexFunc(lines[end:], opensQuote)
+			line = bytes.Join(lines[i:end], []byte{'\n'})
+		}
 		for _, separator := range []byte(separators) {
 			values, err := splitAt(nil, bytes.TrimPrefix(line, []byte("# ")), separator) // NumPy writes its header as a comment
 			if err != nil {
@@ -79,12 +84,15 @@ func bestHeader(lines [][]byte, separators string, roles []role, required int) (
 			values = values[:filledWidth(values)]
 			places, found := findRoles(values, roles)
 			if found > most && !slices.Contains(places[:required], -1) {
-				best, most = &csvFile{line: i + 1, separator: separator, header: values, roles: places}, found
+				best, most = &csvFile{line: i + 1, end: end, separator: separator, header: values, roles: places}, found
 			}
 		}
 	}
 	return best
 }
+
+// opensQuote tells a line that opens a quoted value and does not close it, or the reverse.
+func opensQuote(line []byte) bool { return bytes.Count(line, []byte{'"'})%2 == 1 }
 
 func findRoles(header [][]byte, roles []role) (places []int, found int) {
 	spelled := make([]string, len(header))
@@ -131,14 +139,14 @@ func (t *csvFile) eachRecord(visit func(at place, values [][]byte) error) error 
 	)
 	err := t.eachLine(func(number int, line []byte) error {
 		switch {
-		case number <= t.line:
+		case number <= t.end:
 			return nil
 		case open:
 			record = append(append(record, '\n'), line...)
 		default:
 			record, start = append(record[:0], line...), number
 		}
-		if open = open != (bytes.Count(line, []byte{'"'})%2 == 1); open && len(record) > maxLine {
+		if open = open != opensQuote(line); open && len(record) > maxLine {
 			return errEnough
 		} else if open {
 			return nil

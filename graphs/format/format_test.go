@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -86,7 +85,7 @@ func alone(t testing.TB, name, content string) string {
 	return filepath.Join(files{name: content}.write(t), name)
 }
 
-func mustRead(t *testing.T, path string) *graphs.Dataset {
+func mustRead(t testing.TB, path string) *graphs.Dataset {
 	t.Helper()
 	data, err := Read(path)
 	if err != nil {
@@ -130,14 +129,19 @@ func wantRefusals(t *testing.T, cases map[string]files) {
 	}
 }
 
-// survive is the body of the fuzz targets. Any input gives simple graphs, or one line that names the file.
-func survive(t *testing.T, f files) {
+// inMemory returns the files as a source named "fuzzed".
+func inMemory(f files) *source {
 	src := &source{path: "fuzzed", allowance: allowance{ceiling: maxUnpacked}}
 	for name, content := range f {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }
 		src.files = append(src.files, &file{name: name, shown: "fuzzed/" + name, raw: open, allowance: &src.allowance})
 	}
-	if data, err := src.read(); err != nil {
+	return src
+}
+
+// survive is the body of the fuzz targets. Any input gives simple graphs, or one line that names the file.
+func survive(t *testing.T, f files) {
+	if data, err := inMemory(f).read(); err != nil {
 		wantOneLine(t, err, "fuzzed")
 	} else if err := data.Check(); err != nil {
 		t.Error(err)
@@ -174,11 +178,16 @@ func TestWaysOfSavingGiveTheSameSet(t *testing.T) {
 		"semicolons":      replace(",", ";"),
 		"tabs":            replace(",", "\t"),
 	}
-	for format, clean := range map[string]files{"TU": tuSample, "OGB": ogbSample, "EXP": expSample, "SDF": sdfSample, "graph6": graph6Sample} {
+	for format, clean := range map[string]files{"TU": tuSample, "OGB": ogbSample, "EXP": expSample, "SDF": sdfSample, "graph6": graph6Sample,
+		"CSV": csvSample, "JSON": nodeLinkSample, "GraphML": graphMLSample} {
 		want := dump(mustRead(t, clean.write(t)))
 		ways := maps.Clone(anyText)
 		if format != "SDF" { // where a line's place gives its meaning
 			ways["empty rows"] = replace("\n", "\n\n")
+		}
+		if format == "JSON" {
+			delete(ways, "semicolons")
+			delete(ways, "tabs")
 		}
 		for way, change := range ways {
 			t.Run(format+"/"+way, func(t *testing.T) { wantDump(t, clean.each(change).write(t), want) })
@@ -219,7 +228,7 @@ func TestSmallFilesCannotClaimMuchMemory(t *testing.T) {
 	ones := strings.Repeat("1\n", 8<<20)
 	bare := tuSample.without("T_graph_labels.txt", "T_node_labels.txt", "T_node_attributes.txt")
 	ogb := files{"num-node-list.csv": "999999999", "num-edge-list.csv": "0", "edge.csv": ""}
-	for fragment, path := range map[string]string{
+	wantCheapRefusals(t, map[string]string{
 		"bomb.zip: it unpacks to more":    alone(t, "bomb.zip", files{"B_A.txt": "", "B_graph_indicator.txt": ones}.zipped()),
 		"txt.gz: it unpacks to more":      files{"B_A.txt": "", "B_graph_indicator.txt.gz": gzipped(ones)}.write(t),
 		"g6.gz: it unpacks to more":       alone(t, "bomb.g6.gz", gzipped(strings.Repeat("@\n", 8<<20))),
@@ -234,16 +243,7 @@ func TestSmallFilesCannotClaimMuchMemory(t *testing.T) {
 		"long.npy: the file is truncated": alone(t, "long.npy", "\x93NUMPY\x02\x00\xff\xff\xff\xff{}\n"),
 		"longer than the limit":           alone(t, "line.g6", strings.Repeat("?", maxLine+1)),
 		"limit of 100000 columns":         bare.with("T_node_labels.txt", strings.Repeat(",", 1<<20)).write(t),
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := Read(path)
-		runtime.ReadMemStats(&after)
-		wantOneLine(t, err, fragment)
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 200e6 {
-			t.Errorf("%s: allocated %d bytes", fragment, allocated)
-		}
-	}
+	})
 }
 
 func FuzzZip(f *testing.F) {

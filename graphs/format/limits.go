@@ -24,8 +24,8 @@ const (
 	maxEmptyColumns  = 2_000_000 // of graphs without nodes, or without edges
 
 	// JSON and GraphML may leave out impliedSlack + impliedRatio times as many values as they give.
-	impliedSlack = 1_000_000
-	impliedRatio = 10
+	impliedSlack = 250_000
+	impliedRatio = 20
 
 	// Compressed data may unpack to unpackSlack + unpackRatio times its size, up to maxUnpacked.
 	unpackSlack = 8 << 20

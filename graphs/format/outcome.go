@@ -99,14 +99,8 @@ func setClasses(data *graphs.Dataset, s *sheet, c *column) error {
 	if c.stated == unstated && holdsFractions(c) {
 		s.note("Read the labels as classes; for regression, name their column %q.", target.heading(c.name))
 	}
-	spelled := map[string]string{}
-	for _, class := range data.Classes() {
-		key := strings.ToLower(strings.TrimSpace(idKey(class)))
-		if other, alike := spelled[key]; alike {
-			s.note("Kept %q and %q as two classes.", other, class)
-			break
-		}
-		spelled[key] = class
+	if a, b, found := alike(data.Classes()); found {
+		s.note("Kept %q and %q as two classes.", a, b)
 	}
 	return nil
 }

@@ -164,16 +164,33 @@ func (s *sheet) noteCategories(c *column) {
 	if slices.Contains(c.values, "") {
 		s.note("Read the empty values of the %s column %q as a category of their own.", s.noun, c.name)
 	}
+	if a, b, found := alike(c.values); found {
+		s.note("Kept %q and %q as two categories of the %s column %q.", a, b, s.noun, c.name)
+	}
 	if holdsFractions(c) {
 		s.note("Read the %s column %q as categories; for numbers, name it %q.", s.noun, c.name, number.heading(c.name))
 	}
+}
+
+// alike finds two values that differ only as slips make them: in letter case, spaces around them, or a final ".0".
+func alike(values []string) (a, b string, found bool) {
+	spelled := map[string]string{}
+	for _, value := range values {
+		key := strings.ToLower(strings.TrimSpace(idKey(value)))
+		if other, seen := spelled[key]; !seen {
+			spelled[key] = value
+		} else if other != value {
+			return other, value, true
+		}
+	}
+	return "", "", false
 }
 
 // holdsFractions tells a column of measurements, which is unlikely to be meant as categories.
 func holdsFractions(c *column) bool {
 	fraction := false
 	return c.all(func(value string) bool {
-		x, err := parseDecimal(value, ",")
+		x, err := parseNumber([]byte(strings.Replace(value, ",", ".", 1)))
 		fraction = fraction || x != math.Trunc(x)
 		return err == nil || value == ""
 	}) && fraction
@@ -200,17 +217,20 @@ func quoteAll(names []string) string {
 
 // numbers reads a column whose values all have a decimal point, or all a decimal comma.
 func (s *sheet) numbers(c *column) ([]float64, error) {
-	mark, err := s.decimalMark(c)
-	if err != nil {
-		return nil, err
+	written, sure := notationOf(c.values)
+	if !sure && c.semicolons {
+		if row := slices.IndexFunc(c.values, ambiguous.MatchString); row >= 0 {
+			s.note("Read the point in %s, in the %s column %q, as a decimal point.", c.values[row], s.noun, c.name)
+		}
 	}
+	var err error
 	numbers := make([]float64, len(c.values))
 	for row, value := range c.values {
 		if value == "" && (c.stated == target || c.stated == flag) {
 			numbers[row] = math.NaN()
 			continue
 		}
-		if numbers[row], err = parseDecimal(value, mark); err != nil {
+		if numbers[row], err = written.parse(value); err != nil {
 			return nil, s.places[row].errorf("column %q: %w%s", c.name, err, s.otherKinds(c, value))
 		}
 	}
@@ -228,19 +248,4 @@ func (s *sheet) otherKinds(c *column, value string) string {
 		return fmt.Sprintf(" (to leave the column out, name it %q)", ignored.heading(c.name))
 	}
 	return fmt.Sprintf(" (if the column is not one of numbers, name it %q or %q)", category.heading(c.name), ignored.heading(c.name))
-}
-
-func (s *sheet) decimalMark(c *column) (string, error) {
-	comma, decimalComma := markOf(c.values, ",")
-	point, decimalPoint := markOf(c.values, ".")
-	switch {
-	case comma >= 0 && point < 0 && !decimalComma:
-		return "", s.places[comma].errorf("column %q: the comma in %s may be a decimal one, or may group thousands: write a decimal point, or no mark",
-			c.name, quote([]byte(c.values[comma])))
-	case comma >= 0 && point < 0:
-		return ",", nil
-	case point >= 0 && !decimalPoint && c.semicolons:
-		s.note("Read the point in %s, in the %s column %q, as a decimal point.", c.values[point], s.noun, c.name)
-	}
-	return ".", nil
 }

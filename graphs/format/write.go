@@ -96,7 +96,7 @@ func (o output) writeTo(f *renameio.PendingFile) error {
 }
 
 // reserved lists the spellings that readers take for structure.
-var reserved = slices.Concat(ownGraphRole, nodeRole, sourceRole, targetRole, graphLabelNames)
+var reserved = slices.Concat(ownGraphRole, nodeRole, sourceRole, targetRole)
 
 // featureHeadings returns headings under which features are read back as they are. Only where a plain
 // name would not do, it states the kind. CSV does not mark text, and folds plain names to lower case.
@@ -108,6 +108,9 @@ func featureHeadings(data *graphs.Dataset, names graphs.Columns, of func(*graphs
 	}
 	headings, seen := make([]string, len(all)), map[string]bool{}
 	for i, name := range all {
+		if asCSV && slices.Contains(graphLabelNames, spelling(name)) {
+			return nil, fmt.Errorf("CSV would take the feature %q for the graph's class: rename it, or write JSON", name)
+		}
 		c, want := column{name: name, bare: asCSV}, category
 		if i >= len(names.Labels) {
 			c.values, c.bare, want = []string{"0"}, true, number
