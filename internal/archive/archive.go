@@ -28,6 +28,11 @@ const Version = 1
 const (
 	headerEntry = "graphnb.json"
 	maxHeader   = 64 << 20 // bytes of JSON
+
+	// A file that another tool has zipped again may be compressed. An entry may then
+	// unpack to unpackSlack + unpackRatio times the file's size.
+	unpackSlack = 256 << 10
+	unpackRatio = 10
 )
 
 type header struct {
@@ -129,7 +134,7 @@ func Open(path string) (*File, error) {
 		return nil, f.Damaged(withoutPath(err))
 	}
 	var h header
-	encoded, err := f.read(headerEntry, maxHeader)
+	encoded, err := f.read(headerEntry, min(maxHeader, f.unpackLimit()))
 	if err == nil {
 		err = json.Unmarshal(encoded, &h)
 	}
@@ -186,7 +191,7 @@ func (f *File) array(name string, length int) (values []float32, err error) {
 			values, err = nil, npy.ErrInvalidNumPyFormat
 		}
 	}()
-	encoded, err := f.read(name, f.size+maxHeader)
+	encoded, err := f.read(name, f.unpackLimit())
 	if err != nil {
 		return nil, err
 	}
@@ -210,6 +215,8 @@ func (f *File) array(name string, length int) (values []float32, err error) {
 	}
 	return values, nil
 }
+
+func (f *File) unpackLimit() uint64 { return unpackSlack + unpackRatio*f.size }
 
 // read returns an entry whose checksum is right. Package zip holds it to its declared size.
 func (f *File) read(name string, limit uint64) ([]byte, error) {
