@@ -73,7 +73,9 @@ func (r run) path() string {
 	return path.Join(string(r.profile), r.data, fmt.Sprintf("%s.seed%d.fold%d.json.gz", r.name, r.seed, r.fold))
 }
 
-func (r run) String() string { return fmt.Sprintf("%s on %s, seed %d, fold %d", r.name, r.data, r.seed, r.fold) }
+func (r run) String() string {
+	return fmt.Sprintf("%s on %s, seed %d, fold %d", r.name, r.data, r.seed, r.fold)
+}
 
 // training is equal for runs that share a model.
 func (r run) training() string {

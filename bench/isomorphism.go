@@ -35,7 +35,7 @@ var (
 	// The limit refuses the 20 pairs of more than 110 nodes, which depth 2 cannot separate.
 	brec = arm{data: "brec", name: "pfgnn", model: "pfgnn", settings: "max_work=4e7", paper: "max_work=1e10", pairs: true, cost: 180}
 
-	trainedOnEXP = arm{data: "exp", name: "pfgnn-trained", model: "pfgnn", settings: "EXPSETTINGS", paper: "steps=20000", folds: 10, cost: 100}
+	trainedOnEXP = arm{data: "exp", name: "pfgnn-trained", model: "pfgnn", settings: "depth=1 layers=8 width=16 shapes=1 patience=6", paper: "steps=50000 patience=0", folds: 10, cost: 40}
 )
 
 var isomorphism = experiment{

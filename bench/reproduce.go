@@ -23,7 +23,7 @@ import (
 
 // Options says what [Reproduce] runs.
 type Options struct {
-	Dir           string   // for the records; models and checkpoints go to its folder .work
+	Dir           string // for the records; models and checkpoints go to its folder .work
 	Profile       Profile
 	Experiments   []string // none means all
 	Only          string   // keeps the runs whose record's path holds this text, such as "PROTEINS/gin"

@@ -78,6 +78,9 @@ func quantile(counts []int, q float64) int {
 	return slices.Sorted(slices.Values(counts))[max(1, int(math.Ceil(q*float64(len(counts)))))-1]
 }
 
+// Config returns the settings, for a result record.
+func (m *model) Config() any { return m.config }
+
 // Classes implements [learn.Model].
 func (m *model) Classes() []string { return slices.Clone(m.learnt.Classes) }
 

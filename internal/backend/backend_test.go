@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/graphnb/graphnb/internal/lane"
 )
 
 func TestRunsOnXLA(t *testing.T) {
@@ -97,5 +100,32 @@ func TestCancellingStopsTheWaitForACompilation(t *testing.T) {
 	close(release)
 	if out, err := b.Run(t.Context(), slow, Floats([]float32{1}, 1)); err != nil || !slices.Equal(Take(out[0]), []float32{-1}) {
 		t.Errorf("the program is not usable afterwards: %v", err)
+	}
+}
+
+func TestEachLaneKeepsABackEndOfItsOwn(t *testing.T) {
+	open := func(ctx context.Context) *Backend {
+		b, err := Open(ctx, func(string) {})
+		if err != nil {
+			t.Error(err)
+		}
+		return b
+	}
+	if open(t.Context()).Name() != "xla:cpu" {
+		t.Skip("only XLA on a CPU has lanes")
+	}
+	var opened [2]*Backend
+	var together sync.WaitGroup
+	together.Add(2)
+	_ = lane.Each(t.Context(), 2, 2, func(ctx context.Context, job int) error {
+		together.Done()
+		together.Wait()
+		if opened[job] = open(ctx); opened[job] != open(ctx) {
+			t.Error("a lane opened two back ends")
+		}
+		return nil
+	})
+	if opened[0] == opened[1] || opened[0] == open(t.Context()) || os.Getenv("PJRT_NPROC") != "" {
+		t.Errorf("lanes have %p and %p, the process has %p, and PJRT_NPROC is %q", opened[0], opened[1], open(t.Context()), os.Getenv("PJRT_NPROC"))
 	}
 }

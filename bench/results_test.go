@@ -1,0 +1,130 @@
+package bench
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	. "github.com/graphnb/graphnb/internal/modeltest"
+	"github.com/graphnb/graphnb/learn"
+)
+
+// rightOn returns a record in which so many of ten graphs are classified rightly.
+func rightOn(right int, tests ...string) *Record {
+	r := &Record{Format: recordFormat, Classes: []string{"a", "b"}, Graphs: 10, Truth: make([]int, 10)}
+	for _, name := range tests {
+		predicted := slices.Concat(make([]int, right), slices.Repeat([]int{-1}, 10-right))
+		r.Tests = append(r.Tests, Test{Name: name, Predicted: predicted, Probabilities: slices.Repeat([][]float64{{0.5, 0.5}}, 10)})
+	}
+	return r
+}
+
+func TestTable1IsComputedFromTheRecords(t *testing.T) {
+	dir := t.TempDir()
+	write := func(r run, right int) { Must(r, rightOn(right, plainTest).write(filepath.Join(dir, r.path()))) }
+	for _, r := range ourDefaults(proteins).runs(CPU) {
+		write(r, 6+r.seed+r.fold%2) // over the seeds, folds score 70 and 80 in turn
+	}
+	for _, r := range erricaBaseline("gin")(proteins).runs(CPU) {
+		write(r, 7)
+	}
+	write(erricaBaseline("ecc")(proteins).runs(CPU)[0], 10)
+
+	rows := Must(Must(Open(dir, CPU)).Tables("Table1"))[2].Rows
+	for _, want := range [][]string{
+		{"Our defaults", "75.0 ± 5.0", "", "", ""},
+		{"GIN", "70.0 ± 0.0", "73.3 ± 4.0", "-3.3", "+5.0 ± 1.7"}, // the standard error is 5·√(10/9)/√10
+		{"ECC", "1 of 10 runs", "72.3 ± 3.4", "", ""},
+		{"The paper's method", "not run", "75.4 ± 3.4", "", ""},
+	} {
+		if !slices.ContainsFunc(rows, func(row []string) bool { return slices.Equal(row, want) }) {
+			t.Errorf("no row %q in %q", want, rows)
+		}
+	}
+}
+
+func TestFiguresAverageTheFolds(t *testing.T) {
+	results := &Results{CPU, map[string]*Record{}}
+	for _, r := range permuted("clf").runs(CPU) {
+		record := rightOn(3+r.fold, approx.at(5))
+		record.Curve = []learn.Point{{Epoch: 2, ValidScore: float64(r.fold) / 4}, {Epoch: 4}}[:1+r.fold%2]
+		results.byPath[r.path()] = record
+	}
+	list := Must(results.Figures())
+	for i, want := range []Line{{"with permutations", []float64{2}, []float64{25}}, {"L_CLF", []float64{5}, []float64{40}}} {
+		if got := list[i].Lines; len(got) != 1 || got[0].Name != want.Name || !slices.Equal(got[0].X, want.X) || !slices.Equal(got[0].Y, want.Y) {
+			t.Errorf("%s has %v, want %v", list[i].Title, got, want)
+		}
+	}
+}
+
+func TestMolhivIsScoredByROCAUC(t *testing.T) {
+	r := &Record{Data: molhiv, Graphs: 3, Truth: []int{0, 0, 1},
+		Tests: []Test{{Name: plainTest, Predicted: []int{0, 0, 0}, Probabilities: [][]float64{{0.9, 0.1}, {0.6, 0.4}, {0.7, 0.3}}}}}
+	if got := r.score(plainTest); got != 50 { // the positive outranks one of the two negatives
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestEveryPublishedFigureIsShown(t *testing.T) {
+	shown := 0
+	for _, table := range Must((&Results{profile: CPU}).Tables()) {
+		for _, row := range table.Rows {
+			if len(row) != len(table.Header) {
+				t.Errorf("%s: row %q under %q", table.Title, row, table.Header)
+			}
+			for i, cell := range row {
+				if table.Header[i] == "Published" && cell != "" || strings.HasPrefix(cell, "(") {
+					shown++
+				}
+			}
+		}
+	}
+	if shown != len(publishedFigures()) {
+		t.Errorf("%d of %d are shown", shown, len(publishedFigures()))
+	}
+}
+
+func TestCommittedRecordsMatchTheirRuns(t *testing.T) {
+	results := Must(Recorded())
+	for _, r := range runsOf(experiments, CPU) {
+		if results.byPath[r.path()] != nil && !Must(r.isRecorded("results")) {
+			t.Errorf("%s was made under other settings: run it again", r.path())
+		}
+	}
+	if files := Must(filepath.Glob("results/*/*/*.json.gz")); len(files) != len(results.byPath) {
+		t.Errorf("%d files, of which %d belong to a run", len(files), len(results.byPath))
+	}
+}
+
+func TestFormat1StillOpens(t *testing.T) {
+	r := Must(readRecord(os.DirFS("testdata"), "v1.json.gz"))
+	if r.Data != kRegular || r.Settings["order"] != "random" || len(r.Curve) != 2 || len(r.test(approx.at(300)).Probabilities) != 8 || r.Hardware == "" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestDamagedRecordsAreNamed(t *testing.T) {
+	packed := func(text string) []byte {
+		var out bytes.Buffer
+		w := gzip.NewWriter(&out)
+		Must(w.Write([]byte(text)))
+		Must(w, w.Close())
+		return out.Bytes()
+	}
+	whole := Must(os.ReadFile("testdata/v1.json.gz"))
+	for want, content := range map[string][]byte{
+		"unexpected EOF":  whole[:len(whole)-3],
+		"invalid header":  []byte("plain text, and no gzip"),
+		"its format is 2": packed(`{"format": 2, "tests": {}}`),
+		"do not match":    packed(`{"format": 1, "classes": ["a", "b"], "graphs": 1, "truth": [0], "tests": [{"name": "test"}]}`),
+	} {
+		_, err := readRecord(fstest.MapFS{"bad.json.gz": {Data: content}}, "bad.json.gz")
+		WantError(t, err, "bad.json.gz", want)
+	}
+}
