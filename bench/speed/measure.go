@@ -62,13 +62,19 @@ func measure(name string, w work, duration time.Duration, inputs func() time.Dur
 	if err := w.call(); err != nil {
 		return Result{}, err
 	}
-	first, before := time.Since(start), inputs()
+	first, again := time.Since(start), time.Now()
+	if err := w.call(); err != nil { // the second call still touches memory for the first time
+		return Result{}, err
+	}
+	before := inputs()
 
 	var fault error
 	var printed []time.Duration // go-benchmarks returns nothing, but prints the mean and then the median through our function
 	start = time.Now()
+	const fewestCalls = 10 // for a median
+	duration = max(duration, 100*time.Millisecond, min(fewestCalls*time.Since(again), time.Minute/2))
 	benchmarks.New(benchmarks.NamedFunction{Name: name, Func: func() { fault = cmp.Or(fault, w.call()) }}).
-		WithWarmUps(0).WithDuration(max(duration, 100*time.Millisecond)).
+		WithWarmUps(0).WithDuration(duration).
 		WithPrettyPrintFn(func(d time.Duration) string {
 			printed = append(printed, d)
 			return benchmarks.PrettyPrint(time.Duration(float64(d) / w.units))

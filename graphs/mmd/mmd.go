@@ -13,8 +13,8 @@ import (
 	"github.com/graphnb/graphnb/graphs"
 )
 
-// MaxNodes is the largest graph that [Compare] takes. Its spectrum costs the cube of the node count.
-const MaxNodes = 4096
+// mostNodes is the largest graph that [Compare] takes. Its spectrum costs the cube of the node count.
+const mostNodes = 4096
 
 // Distances holds squared maximum mean discrepancies between two sets' histograms. 0 means alike.
 type Distances struct {
@@ -46,8 +46,8 @@ func describe(data *graphs.Dataset) (histograms [3][][]float64, err error) {
 		return histograms, err
 	}
 	for i, g := range data.Graphs {
-		if g.Nodes > MaxNodes {
-			return histograms, fmt.Errorf("graph %s has %d nodes, and the limit is %d", data.GraphName(i), g.Nodes, MaxNodes)
+		if g.Nodes > mostNodes {
+			return histograms, fmt.Errorf("graph %s has %d nodes, and the limit is %d", data.GraphName(i), g.Nodes, mostNodes)
 		}
 	}
 	for i, g := range data.Graphs {

@@ -55,7 +55,7 @@ func TestRenumberingChangesNothing(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for _, bad := range []*graphs.Dataset{nil, set(), set(&graphs.Graph{Nodes: MaxNodes + 1})} {
+	for _, bad := range []*graphs.Dataset{nil, set(), set(&graphs.Graph{Nodes: mostNodes + 1})} {
 		if _, err := Compare(set(path), bad); err == nil {
 			t.Errorf("accepted %v", bad)
 		}

@@ -1,6 +1,7 @@
 package backbone
 
 import (
+	"cmp"
 	"maps"
 	"math/bits"
 	"slices"
@@ -50,7 +51,10 @@ func roundUp(n, digits int) int {
 
 // FitShapes returns few shapes, by ascending nodes, that together hold all the graphs. It starts from the standard
 // ones, and merges a shape into the next while there are more than most, or while that adds little padding.
+// With most 0 it allows three, and one more for each doubling from 8,192 graphs on, since a large set repays their compiling.
 func FitShapes(list []*graphs.Graph, needArcs bool, most int) []Shape {
+	doublings := bits.Len(uint(len(list) / 8192))
+	most = cmp.Or(most, 3+doublings)
 	type group struct{ nodes, arcs, count int }
 	byNodes, alike := map[int]group{}, true
 	for _, g := range list {
@@ -73,7 +77,7 @@ func FitShapes(list []*graphs.Graph, needArcs bool, most int) []Shape {
 			added[i] = cost(merged(i)) - cost(groups[i]) - cost(groups[i+1])
 		}
 		i := slices.Index(added, slices.Min(added))
-		if len(groups) <= most && added[i] > total/8 {
+		if len(groups) <= most && added[i] > total/8>>doublings {
 			break
 		}
 		groups = slices.Replace(groups, i, i+2, merged(i))
