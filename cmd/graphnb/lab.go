@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"net"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ func init() { commands = append(commands, labCommand) }
 
 func labCommand() *cobra.Command {
 	var (
+		ip        net.IP
 		port      int
 		noBrowser bool
 	)
@@ -20,7 +22,7 @@ func labCommand() *cobra.Command {
 		Use:   "lab [FOLDER]",
 		Short: "Open JupyterLab on the notebooks",
 		Long: `Set up what is missing, open JupyterLab and print its address. It listens on
-the loopback interface only, behind a token.
+the loopback interface unless --ip names another, and always behind a token.
 
 FOLDER defaults to the checkout's notebooks. Away from a checkout they are copied
 to ./graphnb-notebooks, where your edits are never overwritten.`,
@@ -40,12 +42,14 @@ to ./graphnb-notebooks, where your edits are never overwritten.`,
 				return err
 			}
 			return k.Lab(cmd.Context(), dir, kernel.LabOptions{
+				IP:      ip,
 				Port:    port,
 				Browser: !noBrowser,
 				Ready:   func(url string) { fmt.Fprintln(cmd.OutOrStdout(), url) },
 			})
 		},
 	}
+	command.Flags().IPVar(&ip, "ip", nil, "the `address` to listen on, such as 0.0.0.0 in a container (default: 127.0.0.1)")
 	command.Flags().IntVar(&port, "port", 0, "the port to listen on (default: the first free one from 8888)")
 	command.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address")
 	return command

@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-func TestLabRefusesAnImpossiblePort(t *testing.T) {
+func TestLabRefusesAnImpossibleAddress(t *testing.T) {
+	wantFailure(t, 2, []string{"lab", "--ip", "everywhere"}, "everywhere")
 	wantFailure(t, 2, []string{"lab", "--port", "70000"}, "70000")
 }
 

@@ -18,13 +18,14 @@ const loopback = "127.0.0.1"
 
 // LabOptions are the settings of [Kernel.Lab].
 type LabOptions struct {
+	IP      net.IP           // the address to listen on; nil for 127.0.0.1
 	Port    int              // 0 for the first free one from 8888
 	Browser bool             // open the user's browser
 	Ready   func(url string) // if not nil, called once with the address and its token, when the server listens
 }
 
-// Lab serves JupyterLab on the folder dir, on the loopback interface and
-// behind a token: JUPYTER_TOKEN, or else a random one. It returns nil when the
+// Lab serves JupyterLab on the folder dir, by default on the loopback interface,
+// and always behind a token: JUPYTER_TOKEN, or else a random one. It returns nil when the
 // user shuts JupyterLab down or ctx ends, after the server and its kernels have ended.
 func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error {
 	dir, err := filepath.Abs(dir)
@@ -34,8 +35,15 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
+	ip := options.IP
+	if ip == nil {
+		ip = net.ParseIP(loopback)
+	}
+	if err := probe(ip, options.Port); err != nil {
+		return err
+	}
 	args := []string{"-m", "jupyterlab",
-		"--ServerApp.ip=" + loopback,
+		"--ServerApp.ip=" + ip.String(),
 		"--ServerApp.allow_root=True",
 		"--ServerApp.root_dir=" + dir,
 		"--ServerApp.open_browser=" + strconv.FormatBool(options.Browser),
@@ -47,11 +55,6 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 		"--MappingKernelManager.default_kernel_name=gonb",
 	}
 	if options.Port != 0 {
-		probe, err := net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(options.Port)))
-		if err != nil {
-			return fmt.Errorf("port %d is not available: %w", options.Port, err)
-		}
-		probe.Close()
 		args = append(args, "--ServerApp.port="+strconv.Itoa(options.Port), "--ServerApp.port_retries=0")
 	}
 
@@ -75,13 +78,16 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 		stop()
 	}()
 
-	if s, ok := awaitServer(serving, scratch); ok {
+	if s, ok := awaitServer(serving, scratch, reachable(ip)); ok {
 		if s.Token == "" {
 			stop()
 			<-done
 			return errors.New("this machine's Jupyter configuration turns the token off, and graphnb does not serve without one")
 		}
 		k.say("JupyterLab is serving %s, with its log in %s. Press Ctrl-C to stop it.", dir, log.Name())
+		if !ip.IsLoopback() && !s.Secure {
+			k.say("It listens on %s without encryption, and whoever has the token can run code as you.", ip)
+		}
 		if options.Ready != nil {
 			options.Ready(s.url())
 		}
@@ -93,8 +99,33 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 	return nil
 }
 
-// awaitServer waits until the server whose runtime folder is dir listens, or ctx ends.
-func awaitServer(ctx context.Context, dir string) (s server, ok bool) {
+// probe checks that ip is this machine's and that the port, unless 0, is free.
+func probe(ip net.IP, port int) error {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: ip, Port: port})
+	switch {
+	case err == nil:
+		return listener.Close()
+	case port == 0:
+		return fmt.Errorf("the address %s is not available: %w", ip, err)
+	}
+	return fmt.Errorf("port %d is not available: %w", port, err)
+}
+
+// reachable returns the address at which this machine finds a server that listens on ip.
+// For all interfaces, Jupyter would give the host's name, which outside a container means nothing.
+func reachable(ip net.IP) string {
+	switch {
+	case !ip.IsUnspecified():
+		return ip.String()
+	case ip.To4() != nil:
+		return loopback
+	}
+	return net.IPv6loopback.String()
+}
+
+// awaitServer waits until the server whose runtime folder is dir answers at host, or ctx ends.
+func awaitServer(ctx context.Context, dir, host string) (s server, ok bool) {
+	s.host = host
 	for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 		files, _ := fs.Glob(os.DirFS(dir), "jpserver-*.json")
 		if len(files) == 0 {
@@ -103,7 +134,7 @@ func awaitServer(ctx context.Context, dir string) (s server, ok bool) {
 		if text, err := os.ReadFile(filepath.Join(dir, files[0])); err != nil || json.Unmarshal(text, &s) != nil {
 			continue
 		}
-		if connection, err := net.Dial("tcp", net.JoinHostPort(loopback, strconv.Itoa(s.Port))); err == nil {
+		if connection, err := net.Dial("tcp", s.address()); err == nil {
 			connection.Close()
 			return s, true
 		}
@@ -113,8 +144,20 @@ func awaitServer(ctx context.Context, dir string) (s server, ok bool) {
 
 // server is what a running Jupyter writes about itself.
 type server struct {
-	URL, Token string
-	Port       int
+	Token  string
+	Port   int
+	Secure bool
+	Base   string `json:"base_url"`
+
+	host string
 }
 
-func (s server) url() string { return s.URL + "lab?token=" + url.QueryEscape(s.Token) }
+func (s server) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.Port)) }
+
+func (s server) url() string {
+	scheme := "http://"
+	if s.Secure {
+		scheme = "https://"
+	}
+	return scheme + s.address() + s.Base + "lab?token=" + url.QueryEscape(s.Token)
+}

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,5 +64,40 @@ func TestLabServesOnLoopbackBehindAToken(t *testing.T) {
 	if connection, err := net.Dial("tcp", address.Host); err == nil {
 		connection.Close()
 		t.Error("the server outlived Lab")
+	}
+}
+
+func TestLabListensWhereItIsTold(t *testing.T) {
+	k, ip := installed(t), net.IPv4(127, 0, 0, 2)
+	if err := probe(ip, 0); err != nil {
+		t.Skipf("this system has one loopback address: %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	var statuses []int
+	err := k.Lab(ctx, t.TempDir(), LabOptions{IP: ip, Ready: func(link string) {
+		defer cancel()
+		if !strings.HasPrefix(link, "http://127.0.0.2:") {
+			t.Errorf("the address is %s", link)
+		}
+		link = strings.Replace(link, "/lab?", "/api/contents?", 1)
+		for _, link := range []string{link, link + "wrong"} {
+			if response, err := http.Get(link); err == nil {
+				response.Body.Close()
+				statuses = append(statuses, response.StatusCode)
+			}
+		}
+	}})
+	if err != nil || !slices.Equal(statuses, []int{http.StatusOK, http.StatusForbidden}) {
+		t.Errorf("with the token and with a wrong one: %v, %v", statuses, err)
+	}
+}
+
+func TestTheAddressOfAllInterfacesIsLoopback(t *testing.T) {
+	for ip, want := range map[string]string{"0.0.0.0": "127.0.0.1", "::": "[::1]", "127.0.0.2": "127.0.0.2"} {
+		s := server{Token: "a&b", Port: 8888, Base: "/", host: reachable(net.ParseIP(ip))}
+		if got := s.url(); got != "http://"+want+":8888/lab?token=a%26b" {
+			t.Errorf("listening on %s, the address is %s", ip, got)
+		}
 	}
 }
