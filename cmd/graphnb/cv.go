@@ -129,13 +129,15 @@ func (c cvReport) print(out io.Writer, task graphs.Task) error {
 	fmt.Fprintf(table, "fold\t%s\t", c.Metric)
 	further("balanced\troc_auc\t")
 	fmt.Fprintln(table, "epoch\tseconds\t")
+	var balanced, area float64 // means over the folds
 	for _, f := range c.Folds {
+		balanced, area = balanced+f.BalancedAccuracy/float64(len(c.Folds)), area+f.ROCAUC/float64(len(c.Folds))
 		fmt.Fprintf(table, "%d\t%.4f\t", f.Fold, f.Score)
 		further("%.4f\t%.4f\t", f.BalancedAccuracy, f.ROCAUC)
 		fmt.Fprintf(table, "%d\t%.1f\t\n", f.Selected.Epoch, f.Seconds)
 	}
 	fmt.Fprintf(table, "%s on %s: %s %.4f ± %.4f", c.Model, c.Data, c.Metric, c.Mean, c.Std)
-	further(", calibration error %.3f", c.CalibrationError)
+	further(", balanced %.4f, roc_auc %.4f, calibration error %.3f", balanced, area, c.CalibrationError)
 	fmt.Fprintf(table, " (back end %s)\n", c.Backend)
 	return table.Flush()
 }

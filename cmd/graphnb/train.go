@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +28,7 @@ func trainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := archive.CheckWritable(out); err != nil {
+			if err := checkOut(out, args[0]); err != nil {
 				return err
 			}
 			r := newReporter(cmd)
@@ -61,4 +63,17 @@ func trainCommand() *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "", "the model `file` to write")
 	_ = cmd.MarkFlagRequired("out") // fails only for a flag that does not exist
 	return cmd
+}
+
+// checkOut reports, before any training, why a model of data cannot or must not be saved as out.
+func checkOut(out, data string) error {
+	if out == "" {
+		return usageError{errors.New("--out is empty")}
+	}
+	outInfo, _ := os.Stat(out) // a file that is not there is the same as no other
+	dataInfo, _ := os.Stat(data)
+	if os.SameFile(outInfo, dataInfo) {
+		return usageError{fmt.Errorf("--out %s would overwrite the data", out)}
+	}
+	return archive.CheckWritable(out)
 }

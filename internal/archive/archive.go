@@ -14,12 +14,10 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
-	"github.com/google/renameio/v2"
 )
 
 // Version is the format that this release writes. It reads this one and all earlier ones.
@@ -88,22 +86,6 @@ func write(path, kind string, content any, arrays map[string][]float32) error {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
-}
-
-func create(path string) (*renameio.PendingFile, error) {
-	return renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o644))
-}
-
-// CheckWritable reports now, and without touching path, whether Write could create it.
-func CheckWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("cannot write %s: it is not a regular file", path)
-	}
-	file, err := create(path)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
-	}
-	return file.Cleanup()
 }
 
 // withoutPath drops a file name from err, for callers that give the right one themselves.

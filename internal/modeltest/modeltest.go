@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/graphs/synth"
+	"github.com/graphnb/graphnb/internal/archive"
 	"github.com/graphnb/graphnb/internal/rng"
 	"github.com/graphnb/graphnb/learn"
 )
@@ -80,6 +82,11 @@ func Run(t *testing.T, kind string, settings ...string) { RunOn(t, Data, kind, s
 
 // RunOn is [Run] on another task, such as [Sizes].
 func RunOn(t *testing.T, data func(seed uint64, count int, withFeatures bool) *graphs.Dataset, kind string, settings ...string) {
+	if args := ChildArgs(); args != nil {
+		predictAsChild(t, args[0], args[1], data(3, 30, true))
+		return
+	}
+	test := t.Name()
 	s := &suite{kind: kind, settings: settings, dir: t.TempDir(), train: data(1, 96, true), valid: data(2, 24, true), test: data(3, 30, true)}
 	s.model = s.untrained()
 	if err := s.model.Fit(t.Context(), s.train, s.valid, learn.In(s.dir)); err != nil {
@@ -89,7 +96,12 @@ func RunOn(t *testing.T, data func(seed uint64, count int, withFeatures bool) *g
 	t.Run("learns", s.learns)
 	t.Run("ignores the other graphs", s.ignoresTheOtherGraphs)
 	t.Run("odd graphs", s.oddGraphs)
+	t.Run("unknown labels", s.unknownLabels)
+	t.Run("other columns", s.otherColumns)
+	t.Run("no features", func(t *testing.T) { s.noFeatures(t, data(1, 96, false), data(2, 24, false)) })
 	t.Run("saves and loads", s.savesAndLoads)
+	t.Run("another process", func(t *testing.T) { s.anotherProcess(t, test) })
+	t.Run("diverges", s.diverges)
 	t.Run("resumes", s.resumes)
 	t.Run("work folder", s.workFolder)
 	t.Run("goroutines", s.goroutines)
@@ -129,6 +141,11 @@ func (s *suite) checkWellFormed(t *testing.T, data *graphs.Dataset, predictions 
 	}
 }
 
+// alike reports whether two predictions differ by no more than rounding.
+func alike(a, b learn.Prediction) bool {
+	return a.Label == b.Label && floats.EqualApprox(a.Probabilities, b.Probabilities, 1e-5)
+}
+
 func (s *suite) learns(t *testing.T) {
 	s.checkWellFormed(t, s.test, s.predictions)
 	if scores := Must(learn.Evaluate(s.test, s.model.Classes(), s.predictions)); scores.Accuracy < 0.8 || len(s.model.Curve()) == 0 {
@@ -138,28 +155,13 @@ func (s *suite) learns(t *testing.T) {
 
 func (s *suite) ignoresTheOtherGraphs(t *testing.T) {
 	order := rng.New(4, "test").Perm(len(s.test.Graphs))
-	for _, indices := range [][]int{order, order[:1], order[5:12], nil} {
+	long := slices.Repeat(order, 3)[:65] // batches of any power of two up to 64 leave a last one of one graph
+	for _, indices := range [][]int{order, order[:1], order[5:12], long, nil} {
 		for i, p := range Must(s.model.Predict(t.Context(), s.test.Subset(indices))) {
-			if want := s.predictions[indices[i]]; p.Label != want.Label || !floats.EqualApprox(p.Probabilities, want.Probabilities, 1e-5) {
+			if want := s.predictions[indices[i]]; !alike(p, want) {
 				t.Errorf("graph %d among %d: %+v, want %+v", indices[i], len(indices), p, want)
 			}
 		}
-	}
-}
-
-// bare returns an unlabelled graph without edges, whose nodes have a colour.
-func bare(nodes int, colour string) *graphs.Graph {
-	return &graphs.Graph{Nodes: nodes, NodeFeatures: graphs.Features{
-		Labels: [][]string{slices.Repeat([]string{colour}, nodes)}, Attributes: [][]float64{slices.Repeat([]float64{50}, nodes)}}}
-}
-
-func (s *suite) oddGraphs(t *testing.T) {
-	data := s.test.Subset(nil)
-	data.Graphs = []*graphs.Graph{bare(5, "red"), bare(21, "green"), bare(3, "grey"), bare(1, "red"), bare(0, "")}
-	var warnings []string
-	s.checkWellFormed(t, data, Must(s.model.Predict(t.Context(), data, learn.OnWarning(func(m string) { warnings = append(warnings, m) }))))
-	if len(warnings) != 1 || !strings.Contains(warnings[0], "green") {
-		t.Errorf("warnings %q", warnings)
 	}
 }
 
@@ -172,6 +174,37 @@ func (s *suite) savesAndLoads(t *testing.T) {
 	_ = os.WriteFile(path, data[:len(data)/2], 0o644)
 	_, err := learn.Load(path)
 	WantError(t, err, path)
+}
+
+func (s *suite) anotherProcess(t *testing.T, test string) {
+	if testing.Short() {
+		t.Skip("compiles the network again")
+	}
+	model, _ := saved(t, s.model)
+	answer := filepath.Join(t.TempDir(), "predictions.json")
+	if output, err := Child(t.Context(), test, model, answer).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	if got, want := Must(os.ReadFile(answer)), Must(json.Marshal(s.predictions)); !bytes.Equal(got, want) {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func predictAsChild(t *testing.T, model, answer string, data *graphs.Dataset) {
+	predictions := Must(Must(learn.Load(model)).Predict(t.Context(), data))
+	Must(0, os.WriteFile(answer, Must(json.Marshal(predictions)), 0o644))
+}
+
+// At this rate and decay, each step multiplies the weights by about -10⁸.
+func (s *suite) diverges(t *testing.T) {
+	dir, model := t.TempDir(), s.untrained("learning_rate=1e6", "weight_decay=100")
+	err := model.Fit(t.Context(), s.train, s.valid, learn.In(dir))
+	kept := Must(filepath.Glob(filepath.Join(dir, "*.checkpoint")))
+	if len(kept) != 1 || model.Classes() != nil {
+		t.Fatalf("%v left the checkpoints %v and the classes %v", err, kept, model.Classes())
+	}
+	WantError(t, err, "NaN", kept[0])
+	Must(archive.Open(kept[0])).Close()
 }
 
 func (s *suite) resumes(t *testing.T) {
@@ -241,13 +274,15 @@ func (s *suite) refusals(t *testing.T) {
 	WantError(t, s.untrained().Save(filepath.Join(t.TempDir(), "x")), "not been trained")
 	_, err := s.untrained().Predict(t.Context(), s.test)
 	WantError(t, err, "not been trained")
-	_, err = s.model.Predict(t.Context(), Data(1, 3, false))
-	WantError(t, err, "colour")
 
 	looped, giant := bare(2, "red"), bare(2_000_000, "red")
 	looped.Edges, giant.Name = []graphs.Edge{{U: 1, V: 1}}, "giant"
 	_, err = s.model.Predict(t.Context(), with(looped))
 	WantError(t, err, "self loop")
+	spoilt := bare(2, "red")
+	spoilt.NodeFeatures.Attributes[0][1] = math.NaN()
+	_, err = s.model.Predict(t.Context(), with(spoilt))
+	WantError(t, err, "graph 4", "mass")
 	_, err = s.model.Predict(t.Context(), with(giant))
 	WantError(t, err, "giant", "limit")
 	_, err = learn.New(s.kind, "colour=red")

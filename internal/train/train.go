@@ -63,8 +63,8 @@ func Check(c learn.Training) error {
 	)
 }
 
-// checkpointEvery is the least time between checkpoints. Large ones are written more rarely.
-var checkpointEvery = 3 * time.Second
+// checkpointPause returns the time from one checkpoint, which took so long, to the next. Large ones are written more rarely.
+var checkpointPause = func(took time.Duration) time.Duration { return max(3*time.Second, 20*took) }
 
 type loop struct {
 	Task
@@ -78,8 +78,8 @@ type loop struct {
 	optimiser *optimiser
 }
 
-// Run trains. If checkpoint is not "", it resumes from that file, and writes it
-// every few seconds and when ctx is cancelled.
+// Run trains. If checkpoint is not "", it resumes from that file, and writes it before the
+// first step, every few seconds, at the end, and when ctx is cancelled or a notebook is interrupted.
 func Run(ctx context.Context, device *backend.Backend, task Task, config learn.Training, checkpoint string, options learn.Options) (Result, error) {
 	l := &loop{Task: task, config: config, options: options, device: device, checkpoint: checkpoint}
 	l.stepsAnEpoch = len(l.plan(0))
@@ -94,9 +94,14 @@ func Run(ctx context.Context, device *backend.Backend, task Task, config learn.T
 	}
 	defer l.optimiser.free()
 
-	err := l.run(ctx)
-	if err != nil && ctx.Err() != nil {
-		err = cmp.Or(l.save(), ctx.Err())
+	work, release := l.catchInterrupt(ctx)
+	defer release()
+	err := l.run(work)
+	switch {
+	case err != nil && work.Err() != nil:
+		err = cmp.Or(l.save(), ctx.Err(), l.interrupted())
+	case err == nil && checkpoint != "":
+		err = l.save() // a model may have more to do before it is saved itself
 	}
 	if err != nil {
 		return Result{}, err
@@ -114,7 +119,7 @@ func (l *loop) run(ctx context.Context) error {
 	batches, stop := l.prefetch(ctx, steps)
 	defer stop()
 	program := stepProgram(l.Task)
-	nextSave := time.Now().Add(checkpointEvery)
+	var nextSave time.Time // the first is due at once, so that a full disk shows before any work
 	for {
 		// Validation comes first, so that a run interrupted during one repeats it.
 		if l.validationIsDue() {
@@ -129,7 +134,7 @@ func (l *loop) run(ctx context.Context) error {
 			if err := l.save(); err != nil {
 				return err
 			}
-			nextSave = time.Now().Add(max(checkpointEvery, 20*time.Since(start)))
+			nextSave = time.Now().Add(checkpointPause(time.Since(start)))
 		}
 		l.options.Progress(learn.Progress{Stage: "training", Done: l.Step, Total: steps, Curve: l.Curve})
 		if l.Step%l.stepsAnEpoch == 0 {

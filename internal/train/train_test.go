@@ -134,9 +134,7 @@ func TestStopping(t *testing.T) {
 }
 
 func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
-	before := checkpointEvery
-	checkpointEvery = 0
-	defer func() { checkpointEvery = before }()
+	CheckpointEvery(t, 0)
 	device, task, c := toy(t)
 	want, _ := Run(t.Context(), device, task, c, "", learn.Resolve())
 	poisoned, calls, path := task, 0, filepath.Join(t.TempDir(), "checkpoint")

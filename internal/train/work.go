@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/archive"
@@ -72,20 +72,24 @@ func (j Job) Do(ctx context.Context, o learn.Options) error {
 	sum := sha256.Sum256(identity)
 	base := filepath.Join(o.Dir, fmt.Sprintf("%s-%x", j.Kind, sum[:8]))
 	model, checkpoint := base+".model", base+".checkpoint"
+	// Once the model is there, whoever takes the lock finds it, so the lock's file can go too.
+	tidy := func() { _, _ = os.Remove(checkpoint), os.Remove(base+".lock") }
 	load := func() (done bool, err error) {
+		if _, err := os.Stat(model); err != nil {
+			return false, nil // if the folder is at fault, taking the lock says so
+		}
 		curve, err := j.Load(model)
-		if errors.Is(err, fs.ErrNotExist) {
-			return false, nil
-		} else if err != nil {
+		if err != nil {
 			return true, fmt.Errorf("%w; delete it to train again", err)
 		}
+		tidy()
 		o.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: curve})
 		return true, nil
 	}
 	if done, err := load(); done { // needs no lock, so a read-only folder serves too
 		return err
 	}
-	unlock, err := home.Lock(ctx, base)
+	unlock, err := lock(ctx, base, o.Warn)
 	if err != nil {
 		return fmt.Errorf("work folder %s: %w", o.Dir, err)
 	}
@@ -93,13 +97,25 @@ func (j Job) Do(ctx context.Context, o learn.Options) error {
 	if done, err := load(); done {
 		return err
 	}
+	archive.RemoveLeftovers(checkpoint, 0) // under the lock, their writers are dead
+	archive.RemoveLeftovers(model, 0)
 	if err := j.Fit(checkpoint); err != nil {
 		return err
 	}
 	if err := j.Save(model); err != nil {
 		return err
 	}
-	// Whoever takes the lock from now on finds the model, so its file can go too.
-	_, _ = os.Remove(checkpoint), os.Remove(base+".lock")
+	tidy()
 	return nil
+}
+
+// lock is [home.Lock], with a warning if the wait is long enough to look like a hang.
+func lock(ctx context.Context, base string, warn func(string)) (unlock func(), err error) {
+	briefly, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if unlock, err = home.Lock(briefly, base); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+		return unlock, err
+	}
+	warn("waiting for another process that is training the same model in " + filepath.Dir(base))
+	return home.Lock(ctx, base)
 }

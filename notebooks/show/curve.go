@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -61,13 +62,9 @@ func curveFigure(points []learn.Point, s *settings) (*figure, error) {
 	return f, nil
 }
 
-// selected returns the index of the first lowest validation loss, or -1 if none is finite.
+// selected returns the index of the [learn.Selected] point among those whose validation loss is finite, or -1.
 func selected(points []learn.Point) int {
-	best := -1
-	for i, p := range points {
-		if finite(p.ValidLoss) && (best < 0 || p.ValidLoss < points[best].ValidLoss) {
-			best = i
-		}
-	}
-	return best
+	usable := slices.DeleteFunc(slices.Clone(points), func(p learn.Point) bool { return !finite(p.ValidLoss) })
+	best := learn.Selected(usable).ValidLoss
+	return slices.IndexFunc(points, func(p learn.Point) bool { return p.ValidLoss == best })
 }

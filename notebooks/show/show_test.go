@@ -77,6 +77,14 @@ func cycle(nodes int) *graphs.Graph {
 	return g
 }
 
+func labelled(labels ...string) *graphs.Dataset {
+	data := new(graphs.Dataset)
+	for _, label := range labels {
+		data.Graphs = append(data.Graphs, &graphs.Graph{Label: label})
+	}
+	return data
+}
+
 var (
 	triangle = []*graphs.Graph{cycle(3)}
 	classes  = []string{"a", "b"}
@@ -194,17 +202,20 @@ func TestBinsHoldEveryValue(t *testing.T) {
 	}
 }
 
-func TestReliabilityUsesThePredictedClass(t *testing.T) {
-	data := &graphs.Dataset{Graphs: []*graphs.Graph{{Label: "a"}, {Label: "b"}, {Label: "b"}, {Label: "a"}, {}}}
-	bins, total, err := binConfidence(data, []learn.Prediction{
-		{Label: "a", Probabilities: []float64{1, 0}},
-		{Label: "a", Probabilities: []float64{0.9375, 0.0625}},
-		{Label: "b", Probabilities: []float64{0.75, 0.25}}, // a vote may go against the probabilities
-		{},
-		{Label: "a", Probabilities: []float64{0.5, 0.5}},
-	}, classes)
-	if want := [confidenceBins]confidenceBin{2: {1, 1, 0.25}, 9: {2, 1, 1.9375}}; err != nil || total != 3 || bins != want {
-		t.Errorf("bins %v of %v graphs, %v; want %v of 3", bins, total, err, want)
+func TestReliabilityBarsAreSharesOfTheScoredGraphs(t *testing.T) {
+	p := record(t)
+	sure, unsure := learn.Prediction{Label: "a", Probabilities: []float64{0.95, 0.05}}, learn.Prediction{Label: "a", Probabilities: []float64{0.55, 0.45}}
+	Reliability(labelled("a", "b"), []learn.Prediction{sure, sure}, classes)
+	Reliability(labelled("a", "b", "a", ""), []learn.Prediction{sure, unsure, {}, sure}, classes) // two are left out
+	var heights [2]float64
+	for i := range heights {
+		picture := decode(t, p.png(i))
+		clear(picture.Pix[:picture.Stride*density*(margin+lineHeight)]) // the legend
+		_, bounds := where(picture, mix(palette[1], paper, 0.55))
+		heights[i] = float64(bounds.Dy())
+	}
+	if !(math.Abs(heights[0]/heights[1]-2) < 0.05) {
+		t.Errorf("the bars of all graphs and of half are %v pixels tall", heights)
 	}
 }
 
@@ -260,6 +271,11 @@ func TestBadInputIsOneLineAndNoPanic(t *testing.T) {
 		"row 1 has 3 values":    Table(classes, [][]any{{1, 2, 3}}),
 		"data set is nil":       Dataset(nil),
 		"0 predictions for 1":   Predictions(&graphs.Dataset{Graphs: triangle}, nil, classes),
+		"no graph has a label":  Confusion(labelled(""), []learn.Prediction{{Label: "a"}}, classes),
+		"1 predictions for 2":   Confusion(labelled("a", "b"), []learn.Prediction{{}}, classes),
+		"inside and outside":    ROC(labelled("a"), []learn.Prediction{{Probabilities: []float64{1, 0}}}, classes),
+		"the probability NaN":   ROC(labelled("a"), []learn.Prediction{{Probabilities: []float64{math.NaN(), 0}}}, classes),
+		"Audit: graph 1 is nil": Audit(t.Context(), &graphs.Dataset{Graphs: []*graphs.Graph{nil}}),
 		"not among the classes": Reliability(&graphs.Dataset{Graphs: triangle}, []learn.Prediction{{Label: "c"}}, classes),
 	}
 	for want, err := range errs {
