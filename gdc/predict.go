@@ -24,7 +24,7 @@ func (m *Model) Predict(ctx context.Context, data *graphs.Dataset, options ...le
 }
 
 // Sweep returns, for each number of orders, what Predict gives with that many and with
-// settle=0, as [number][graph]. It scores each order once, so it costs as much as the largest number.
+// settle=0. It scores each order once, so it costs as much as the largest number.
 func (m *Model) Sweep(ctx context.Context, data *graphs.Dataset, orders []int, options ...learn.Option) ([][]learn.Prediction, error) {
 	if len(orders) == 0 || slices.Min(orders) < 1 {
 		return nil, fmt.Errorf("a sweep needs numbers of orders from 1 up, not %v", orders)

@@ -33,7 +33,7 @@ type Config struct {
 	Pooling   string  `json:"pooling"`   // over the nodes: "sum" or "mean"
 	Readout   string  `json:"readout"`   // over the particles: "mean", by their weights, or "max"
 	Frozen    bool    `json:"frozen"`    // keep the random network, and train only the head, on standardised embeddings
-	Shapes    int     `json:"shapes"`    // the most sizes that training pads graphs to; each costs a compilation
+	Shapes    int     `json:"shapes"`    // the most sizes that training pads graphs to, each at the cost of a compilation; 0 for 3, or more on a large set
 
 	Search
 	learn.Training
@@ -52,7 +52,7 @@ type Search struct {
 func DefaultConfig() Config {
 	return Config{
 		Backbone: "gine", Width: 32, Layers: 3, Norm: "graph", Depth: 2,
-		Policy: 1, Observe: true, Alpha: 0.5, Gamma: 0.1, Pooling: "sum", Readout: "mean", Shapes: 4,
+		Policy: 1, Observe: true, Alpha: 0.5, Gamma: 0.1, Pooling: "sum", Readout: "mean",
 		Search:   Search{Paths: Sample, Particles: 8, Draws: 8, MaxWork: 1e9},
 		Training: learn.Training{Steps: 800, Batch: 16, LearningRate: 3e-3, Warmup: 0.05, Clip: 1, Average: 0.95, Enough: 0.01},
 	}
@@ -91,7 +91,7 @@ func (c Config) check() error {
 		settings.Between("gamma", c.Gamma, 0, 100),
 		settings.OneOf("pooling", c.Pooling, "sum", "mean"),
 		settings.OneOf("readout", c.Readout, "mean", "max"),
-		settings.Between("shapes", c.Shapes, 1, 32),
+		settings.Between("shapes", c.Shapes, 0, 32),
 		settings.OneOf("paths", c.Paths, Sample, Distinct, All),
 		settings.Between("particles", c.Particles, 1, 4096),
 		settings.Between("draws", c.Draws, 1, 10_000),

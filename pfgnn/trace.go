@@ -20,7 +20,7 @@ type Particle struct {
 	Colours []int   // for each node, the first node that has the same state
 }
 
-// Trace returns the particles of the first draw on each graph, as [graph][step][particle]. Step 0
+// Trace returns the particles of the first draw on each graph, by graph and then by step. Step 0
 // has one, since all start equal. It sums as under Exact, and Paths may not be [All].
 func (m *Model) Trace(ctx context.Context, data *graphs.Dataset, options ...learn.Option) ([][][]Particle, error) {
 	if m.config.enumerates() {

@@ -16,7 +16,7 @@ import (
 // config holds all settings. The JSON names are the keys of --set.
 type config struct {
 	structure
-	Shapes int `json:"shapes"` // the most sizes that training pads graphs to; each costs a compilation
+	Shapes int `json:"shapes"` // the most sizes that training pads graphs to, each at the cost of a compilation; 0 for 3, or more on a large set
 	learn.Training
 }
 
@@ -42,7 +42,7 @@ type structure struct {
 
 // configure returns the architecture's defaults, changed by "key=value" settings.
 func (a *architecture) configure(changes ...string) (config, error) {
-	c := config{Shapes: 3, Training: learn.Training{Steps: 450, Batch: 32, LearningRate: 3e-3, Warmup: 0.05, Clip: 1, Average: 0.95}}
+	c := config{Training: learn.Training{Steps: 450, Batch: 32, LearningRate: 3e-3, Warmup: 0.05, Clip: 1, Average: 0.95}}
 	keys := a.keys()
 	for _, change := range changes {
 		if key, _, err := settings.Split(change); err == nil && !slices.Contains(keys, key) {
@@ -93,7 +93,7 @@ func (a *architecture) check(c config) error {
 		between(keys, "draws", c.Draws, 1, 10_000),
 		between(keys, "supports", c.Supports, 2, 32),
 		between(keys, "bandwidth", c.Bandwidth, 0, 1000),
-		settings.Between("shapes", c.Shapes, 1, 32),
+		settings.Between("shapes", c.Shapes, 0, 32),
 		train.Check(c.Training),
 	)
 }

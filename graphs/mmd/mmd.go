@@ -13,7 +13,7 @@ import (
 	"github.com/graphnb/graphnb/graphs"
 )
 
-// mostNodes is the largest graph that [Compare] takes. Its spectrum costs the cube of the node count.
+// mostNodes bounds the spectrum, which costs the cube of the node count.
 const mostNodes = 4096
 
 // Distances holds squared maximum mean discrepancies between two sets' histograms. 0 means alike.
@@ -28,6 +28,8 @@ type Distances struct {
 // The kernel is exp(-TV²/2σ²) on the total variation between two graphs' histograms, with σ = 1,
 // or 0.1 for clustering. The estimate is the biased one that papers report, so even two samples
 // of one distribution differ a little: compare with the distance of the training graphs.
+//
+// A graph may have up to 4,096 nodes.
 func Compare(a, b *graphs.Dataset) (Distances, error) {
 	x, err := describe(a)
 	if err != nil {

@@ -279,3 +279,14 @@ func TestFittedShapesAreFewAndHoldEveryGraph(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeSetGetsMoreShapes(t *testing.T) {
+	var list []*graphs.Graph
+	for nodes := 8; nodes <= 128; nodes++ {
+		list = append(list, &graphs.Graph{Nodes: nodes})
+	}
+	small, large := FitShapes(list, false, 0), FitShapes(slices.Repeat(list, 300), false, 0) // 36,300 graphs
+	if len(small) > 3 || len(large) <= 3 || len(large) > 6 {
+		t.Errorf("%v, and for a large set %v", small, large)
+	}
+}

@@ -2,8 +2,10 @@ package kernel_test
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/graphnb/graphnb/notebooks/kernel"
 )
@@ -22,4 +24,10 @@ func Example() {
 	if err := k.Run(ctx, path, kernel.RunOptions{Out: "results"}); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func ExampleFind() {
+	path, err := kernel.Find("quickstart")
+	fmt.Println(filepath.Base(path), err)
+	// Output: 01-quickstart.ipynb <nil>
 }

@@ -4,7 +4,7 @@ package show
 type Option func(*settings)
 
 type settings struct {
-	title         string
+	title, note   string
 	file          string
 	width, height int
 	rows          int
@@ -38,6 +38,9 @@ func resolve(options []Option) *settings {
 
 // Title puts a title above a table or a figure.
 func Title(title string) Option { return func(s *settings) { s.title = title } }
+
+// Note puts a remark in small print below a table.
+func Note(note string) Option { return func(s *settings) { s.note = note } }
 
 // SaveAs also writes a figure to a PNG file.
 func SaveAs(path string) Option { return func(s *settings) { s.file = path } }

@@ -228,10 +228,10 @@ func TestTheFirstLowestValidationLossIsSelected(t *testing.T) {
 func TestTextStaysTextInHTML(t *testing.T) {
 	p := record(t)
 	const tag = "<script>&"
-	Table([]string{tag}, [][]any{{tag}}, Title(tag))
+	Table([]string{tag}, [][]string{{tag}}, Title(tag), Note(tag))
 	learn.Resolve(Live()).Progress(learn.Progress{Stage: tag})
-	if got := p.html(0) + p.html(1); strings.Count(got, "&lt;script&gt;&amp;") != 4 || strings.Contains(got, "<script") {
-		t.Errorf("not escaped four times: %s", got)
+	if got := p.html(0) + p.html(1); strings.Count(got, "&lt;script&gt;&amp;") != 5 || strings.Contains(got, "<script") {
+		t.Errorf("not escaped five times: %s", got)
 	}
 }
 

@@ -16,11 +16,11 @@ import (
 // Table displays rows under a header, which may be nil. Values are printed as
 // by fmt, but floating-point numbers are rounded to four significant digits,
 // and nil is left empty. Columns of numbers are aligned to the right.
-func Table(header []string, rows [][]any, options ...Option) error {
+func Table[T any](header []string, rows [][]T, options ...Option) error {
 	return attempt("Table", func() error { return table(header, rows, resolve(options)) })
 }
 
-func table(header []string, rows [][]any, s *settings) error {
+func table[T any](header []string, rows [][]T, s *settings) error {
 	columns := len(header)
 	for i, row := range rows {
 		if header != nil && len(row) > len(header) {
@@ -28,9 +28,9 @@ func table(header []string, rows [][]any, s *settings) error {
 		}
 		columns = max(columns, len(row))
 	}
-	var footer string
+	footer := s.note
 	if s.rows > 0 && len(rows) > s.rows {
-		rows, footer = rows[:s.rows], fmt.Sprintf("The first %d of %d rows", s.rows, len(rows))
+		rows, footer = rows[:s.rows], strings.TrimSpace(fmt.Sprintf("The first %d of %d rows. %s", s.rows, len(rows), s.note))
 	}
 	cells := make([][]string, len(rows))
 	right := slices.Repeat([]bool{true}, columns)
@@ -38,7 +38,7 @@ func table(header []string, rows [][]any, s *settings) error {
 		cells[i] = make([]string, columns)
 		for j, value := range row {
 			cells[i][j] = format(value)
-			right[j] = right[j] && (value == nil || isNumber(value))
+			right[j] = right[j] && (any(value) == nil || isNumber(value))
 		}
 	}
 	if display == nil {
@@ -81,7 +81,7 @@ func tableHTML(title string, header []string, cells [][]string, right []bool, fo
 	}
 	b.WriteString("</tbody></table>")
 	if footer != "" {
-		fmt.Fprintf(&b, "<small>%s</small>", footer)
+		fmt.Fprintf(&b, "<small>%s</small>", html.EscapeString(footer))
 	}
 	return b.String() + "</div>"
 }
