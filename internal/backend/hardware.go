@@ -10,5 +10,9 @@ import (
 
 // Hardware names the processor, and counts the cores that this process may use.
 func Hardware() string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s/%s, cores: %d", strings.TrimSpace(cpuid.CPU.BrandName), runtime.GOOS, runtime.GOARCH, runtime.NumCPU()))
+	name := strings.TrimSpace(cpuid.CPU.BrandName)
+	if cpuid.CPU.Family > 0 { // a virtual machine may give all generations one name
+		name += fmt.Sprintf(" (family %d, model %d)", cpuid.CPU.Family, cpuid.CPU.Model)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s/%s, cores: %d", name, runtime.GOOS, runtime.GOARCH, runtime.NumCPU()))
 }
