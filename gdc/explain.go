@@ -22,7 +22,7 @@ type Evidence struct {
 }
 
 // Explain returns the evidence for class and against another class in each graph,
-// averaged over all of the model's node orders.
+// averaged over all of the model's node orders. It sees the whole graph, as Predict does under Config.Whole.
 //
 // The split is exact, but only [Den] and [Sum] tie an error to the pair that causes
 // it. Under [Clf] the network is free to put its verdict anywhere in the matrix.

@@ -2,6 +2,7 @@ package gdc
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,8 +94,10 @@ func TestPureGoGivesTheSameAnswers(t *testing.T) {
 	compare := func(name string, compute func(device *backend.Backend) [][]float32) {
 		got, want := compute(plain), compute(fast)
 		for i := range want {
+			// Small entries of a gradient are differences of terms as large as its largest, and keep their rounding.
+			rounding := 1e-4 + 2e-6*float64(max(slices.Max(want[i]), -slices.Min(want[i])))
 			for j, w := range want[i] {
-				if !(math.Abs(float64(got[i][j]-w)) < 1e-4+1e-3*math.Abs(float64(w))) {
+				if !(math.Abs(float64(got[i][j]-w)) < rounding+1e-3*math.Abs(float64(w))) {
 					t.Fatalf("%s, output %d, entry %d: %v in Go, %v on %s", name, i, j, got[i][j], w, fast.Name())
 				}
 			}

@@ -62,7 +62,7 @@ func TestClassesTakenAFewAtATimeScoreAlike(t *testing.T) {
 	data := Data(1, 3, false)
 	data.Graphs[0] = Must(synth.ErdosRenyi(rng.New(1, "test"), 170, 0.1)) // at 176 nodes, a pass holds two of the three classes
 	data.Graphs[0].Label = "-1"
-	m := untrained(data, "objective=clf", "buckets=176", "orders=2", "settle=0")
+	m := untrained(data, "objective=clf", "buckets=176", "whole=true", "orders=2", "settle=0")
 	if s := Must(m.open(t.Context(), learn.Resolve())); s.capacity(176) != 2 {
 		t.Skip("this device takes all classes at once")
 	}
@@ -78,7 +78,7 @@ func TestAGraphAtTheStatedLimitIsClassified(t *testing.T) {
 		t.Skip("a matrix of four million entries")
 	}
 	data := Data(1, 2, false)
-	m := New(Must(DefaultConfig().Set("orders=1")))
+	m := New(Must(DefaultConfig().Set("orders=1", "whole=true")))
 	Must(m, m.initialise(nil, data, learn.Resolve()))
 	data.Graphs = []*graphs.Graph{Must(synth.ErdosRenyi(rng.New(1, "test"), 2048, 0.01))}
 	if p := Must(m.Predict(t.Context(), data))[0]; p.Label == "" || !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-9) {
