@@ -34,7 +34,9 @@ func TestCommandsFlagsAndFieldsAreThoseListed(t *testing.T) {
 		}
 	}
 	for _, kind := range learn.Kinds() {
-		lines = append(lines, "--model "+kind)
+		if kind != "plain" { // the tests' own
+			lines = append(lines, "--model "+kind)
+		}
 	}
 	testenv.Listed(t, "api.txt", lines)
 }

@@ -112,7 +112,7 @@ func TestAwayFromTheCheckout(t *testing.T) {
 
 	t.Run("a source archive", func(t *testing.T) {
 		bin, dir, archive := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "graphnb.tar.gz")
-		online.run(t, "git", "--git-dir", repository, "archive", "--output", archive, "HEAD")
+		online.in(checkout).run(t, "git", "--git-dir", repository, "archive", "--output", archive, "HEAD")
 		s := shell{dir: dir}
 		s.run(t, "tar", "-xzf", archive)
 		s.with("GOBIN="+bin).run(t, "go", "install", "./cmd/graphnb")
@@ -150,7 +150,7 @@ func TestAwayFromTheCheckout(t *testing.T) {
 				"--to=notebook", "--stdout", writeNotebook(t, t.TempDir(), code)), usersResult)
 		}
 		execute(newcomer, usersCode)
-		execute(online.with("GIT_ALLOW_PROTOCOL=none"), "!*go mod edit -replace '"+module+"="+checkout+"'\n"+usersCode)
+		execute(online.with("GIT_ALLOW_PROTOCOL=none"), "!*go mod edit -require "+module+"@v0.0.0 -replace '"+module+"="+checkout+"'\n"+usersCode)
 	})
 }
 
