@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/graphnb/graphnb/gdc/internal/order"
@@ -68,6 +69,17 @@ func (m *Model) buckets(items []*item, crop int) []int {
 		sizes[i] = train.Bucket(m.config.Buckets, min(it.Nodes, cmp.Or(crop, it.Nodes)))
 	}
 	return sizes
+}
+
+// cropped keeps two of an order's aligned runs of crop/2 nodes. Their matrix
+// holds blocks from on and off the diagonal, as the whole one does.
+func cropped(nodes []int, crop int, r *rand.Rand) []int {
+	if crop == 0 || len(nodes) <= crop {
+		return nodes
+	}
+	runs := slices.Collect(slices.Chunk(nodes, crop/2))
+	chosen := r.Perm(len(runs))[:2]
+	return slices.Concat(runs[slices.Min(chosen)], runs[slices.Max(chosen)])
 }
 
 // batch is rows of graphs, padded to one size, each under k classes. Rows that are never set are harmless.

@@ -71,7 +71,7 @@ type Config struct {
 	ValidDraws int       `json:"valid_draws"` // orders a graph at each validation, the same every time
 	Calibrate  bool      `json:"calibrate"`   // fit a temperature and the class prior on the validation graphs
 	Buckets    []int     `json:"buckets"`     // the node counts that graphs are padded to; the last is the limit
-	Crop       int       `json:"crop"`        // training sees this many nodes of a larger graph; 0 for all; -1 for 32, or 64 if over a fifth of the graphs pass 32
+	Crop       int       `json:"crop"`        // training sees this many nodes of a larger graph; 0 for all
 	Whole      bool      `json:"whole"`       // approximate inference sees all of a larger graph, and not a fresh crop with each order
 	Cutoff     int       `json:"cutoff"`      // skip larger graphs in training and decline them in prediction; 0 for none
 
@@ -107,7 +107,7 @@ func DefaultConfig() Config {
 	return Config{
 		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true,
 		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
-		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: cropByData,
+		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
 		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},
 		Training:  learn.Training{Steps: 800, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 5e-4},
 		Inference: Inference{Method: Approx, Combine: Mean, Settle: 3, Noises: 1, ODESteps: 16, ODEEnd: 4, Sampling: 256},
@@ -190,7 +190,7 @@ func (c Config) check() error {
 	if previous == 0 {
 		return errors.New("setting buckets is empty")
 	}
-	if c.Crop != 0 && c.Crop != cropByData {
+	if c.Crop != 0 {
 		return settings.Between("crop", c.Crop, 2, largestBucket)
 	}
 	return nil

@@ -76,9 +76,6 @@ func (m *Model) checkLoaded() error {
 	if l.Nodes.Edges || m.config.Features == FeaturesNone && l.Nodes.Width() > 0 {
 		return errors.New("its features do not match its settings")
 	}
-	if m.config.Crop == cropByData && l.Crop < 2 {
-		return errors.New("it lacks the size of its crops")
-	}
 	for _, c := range l.Calibration {
 		if !(c.Temperature > 0) || len(c.LogPrior) != classes {
 			return errors.New("its calibration does not match its classes")

@@ -106,7 +106,7 @@ func (m *Model) train(ctx context.Context, base *Model, trainData, validData *gr
 // initialise fixes the classes, the features and the starting weights.
 func (m *Model) initialise(base *Model, data *graphs.Dataset, o learn.Options) (err error) {
 	if base != nil {
-		m.learnt = learnt{Classes: base.learnt.Classes, Nodes: base.learnt.Nodes, Layout: base.learnt.Layout, Crop: cropFor(data), weights: base.learnt.weights}
+		m.learnt = learnt{Classes: base.learnt.Classes, Nodes: base.learnt.Nodes, Layout: base.learnt.Layout, weights: base.learnt.weights}
 		for _, class := range data.Classes() {
 			if _, err := base.classIndex(class); err != nil {
 				return err
@@ -114,7 +114,7 @@ func (m *Model) initialise(base *Model, data *graphs.Dataset, o learn.Options) (
 		}
 		return nil
 	}
-	m.learnt = learnt{Classes: data.Classes(), Crop: cropFor(data)}
+	m.learnt = learnt{Classes: data.Classes()}
 	if m.config.Features != FeaturesNone {
 		m.learnt.Nodes = features.FitNodes(data)
 	}
@@ -136,7 +136,7 @@ const (
 
 // task is the training problem, but for its validation.
 func (m *Model) task(items []*item) train.Task {
-	c, a, sizes := m.config, m.architecture(), m.buckets(items, m.crop())
+	c, a, sizes := m.config, m.architecture(), m.buckets(items, m.config.Crop)
 	k := c.Objective.classesNeeded(a.Classes)
 	capacity := func(size int) int { return max(1, min(c.Batch, stepEntries/(size*size*c.Draws*k))) }
 	return train.Task{
@@ -152,7 +152,7 @@ func (m *Model) task(items []*item) train.Task {
 					first = it.class
 				}
 				truth[i*k+it.class-first] = 1 / float32(count)
-				nodes := cropped(it.order(r), m.crop(), r)
+				nodes := cropped(it.order(r), c.Crop, r)
 				for row := i * c.Draws; row < (i+1)*c.Draws; row++ { // all classes see the same order, σ and noise
 					b.setGraph(row, it, nodes)
 					b.setNoise(row, edm.Sigma(c.NoiseMean, c.NoiseStd, r.Float64()), r.NormFloat64)
@@ -171,7 +171,7 @@ func (m *Model) task(items []*item) train.Task {
 // validate returns the loss that selects checkpoints, and the accuracy, on crops as in training. A declined graph counts as wrong.
 func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy float64, err error) {
 	items := accepted(all)
-	plan := drawing{crop: s.crop(), orders: s.config.ValidDraws, score: s.approximate(1)}
+	plan := drawing{crop: s.config.Crop, orders: s.config.ValidDraws, score: s.approximate(1)}
 	err = s.draw(ctx, items, plan, func(i int, t *tally) {
 		logits := t.mean()
 		if s.config.Select == Den {

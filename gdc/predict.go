@@ -114,7 +114,7 @@ func (s *session) inference(stage string) drawing {
 	}
 	plan := drawing{score: s.approximate(c.Noises), orders: c.orders(), stage: stage}
 	if !c.Whole {
-		plan.crop = s.crop()
+		plan.crop = c.Crop
 	}
 	return plan
 }

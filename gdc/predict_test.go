@@ -2,7 +2,6 @@ package gdc
 
 import (
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -40,19 +39,5 @@ func TestOnlyLargerGraphsAreCroppedInPrediction(t *testing.T) {
 	never, cropped, whole := predict("crop=0"), predict("crop=8"), predict("crop=8", "whole=true")
 	if !reflect.DeepEqual(whole, never) || !reflect.DeepEqual(cropped[0], never[0]) || reflect.DeepEqual(cropped[1], never[1]) {
 		t.Errorf("without crops %v, with %v, and whole %v", never, cropped, whole)
-	}
-}
-
-func TestTheCropFollowsTheDataAndIsSaved(t *testing.T) {
-	for larger, want := range map[int]int{0: 32, 2: 32, 3: 64} {
-		data := Data(1, 10, false)
-		for _, g := range data.Graphs[:larger] {
-			g.Nodes = 33
-		}
-		path := filepath.Join(t.TempDir(), "model")
-		Must(0, untrained(data, "buckets=64").Save(path))
-		if got, fixed := Must(Load(path)).crop(), untrained(data, "buckets=64", "crop=8").crop(); got != want || fixed != 8 {
-			t.Errorf("%d of 10 graphs past 32 nodes: a crop of %d, and of %d under crop=8", larger, got, fixed)
-		}
 	}
 }
