@@ -65,6 +65,7 @@ type Config struct {
 	Order      Order     `json:"order"`
 	Features   Features  `json:"features"`
 	SizeAware  bool      `json:"size_aware"`  // tell the network the node count and which entries are padding
+	Totals     bool      `json:"totals"`      // with SizeAware, also tell it the clean features' sums over the whole graph
 	NoiseMean  float64   `json:"noise_mean"`  // of ln σ
 	NoiseStd   float64   `json:"noise_std"`   // of ln σ
 	Draws      int       `json:"draws"`       // noise draws a graph and step, averaged inside the softmax
@@ -105,7 +106,7 @@ type Inference struct {
 // DefaultConfig returns a small network that trains in under a minute on two cores.
 func DefaultConfig() Config {
 	return Config{
-		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true,
+		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true, Totals: true,
 		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
 		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
 		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},

@@ -17,6 +17,7 @@ import (
 type architecture struct {
 	swin.Config     // its NodeOut counts the diffused features
 	given       int // clean features
+	totals      int // those of them whose totals the network is told: all or none
 	sizeAware   bool
 }
 
@@ -31,6 +32,9 @@ func (m *Model) architecture() architecture {
 	} else {
 		a.given = m.learnt.Nodes.Width()
 	}
+	if c.SizeAware && c.Totals {
+		a.totals = a.given
+	}
 	return a
 }
 
@@ -44,7 +48,7 @@ type inputs struct {
 	noise   *Node // [rows, variables]
 	sigma   *Node // [rows]
 	nodes   *Node // [rows, size, 1 + given]: the mask, and then the clean features
-	logSize *Node // [rows, 1]
+	context *Node // [rows, 1 + totals]
 	class   *Node // [rows, K]
 }
 
@@ -68,7 +72,7 @@ func (a architecture) denoiser(p nn.Params, in inputs) edm.Denoiser {
 			columns = append(columns, Reshape(SliceAxis(x, 1, AxisRangeToEnd(size*size)), rows, size, a.NodeOut))
 		}
 		if a.sizeAware {
-			columns, net.Context = append(columns, in.nodes), in.logSize // the mask serves as one more feature
+			columns, net.Context = append(columns, in.nodes), in.context // the mask serves as one more feature
 		} else if a.given > 0 {
 			columns = append(columns, SliceAxis(in.nodes, 2, AxisRangeToEnd(1)))
 		}
@@ -95,7 +99,7 @@ func (a architecture) layout() (nn.Layout, error) {
 	return nn.Declare(func(g *Graph, p nn.Params) {
 		zeros := func(dims ...int) *Node { return Zeros(g, shapes.Make(dtypes.Float32, dims...)) }
 		x := zeros(1, a.variables(a.Patch))
-		a.errors(p, inputs{x, x, x, zeros(1), zeros(1, a.Patch, 1+a.given), zeros(1, 1), Const(g, [][]int32{{0}})})
+		a.errors(p, inputs{x, x, x, zeros(1), zeros(1, a.Patch, 1+a.given), zeros(1, 1+a.totals), Const(g, [][]int32{{0}})})
 	})
 }
 
