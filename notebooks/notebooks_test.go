@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/graphnb/graphnb/internal/testenv"
 	"github.com/graphnb/graphnb/notebooks/kernel"
 )
 
@@ -21,6 +23,9 @@ func eachNotebook(t *testing.T, test func(t *testing.T, path string)) {
 	}
 }
 
+// needData lists the notebooks that would download a public set.
+var needData = []string{"10-table1.ipynb"}
+
 func TestNotebooksExecute(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the real kernel")
@@ -31,6 +36,9 @@ func TestNotebooksExecute(t *testing.T) {
 		t.Fatal(err)
 	}
 	eachNotebook(t, func(t *testing.T, path string) {
+		if slices.Contains(needData, path) {
+			t.Setenv("GRAPHNB_DATA", testenv.Shared(t, "data"))
+		}
 		out := t.TempDir()
 		if err := k.Run(t.Context(), path, kernel.RunOptions{Out: out, Fresh: true}); err != nil {
 			t.Fatal(err)
