@@ -45,20 +45,14 @@ func (m *Model) fit(ctx context.Context, base *Model, trainData, validData *grap
 	identity := m.config
 	identity.Inference = Inference{} // so that models which differ in prediction alone share their training
 	next := &Model{config: m.config}
-	err := train.Job{
-		Kind: kind, Settings: []any{identity, base.fingerprint()}, Train: trainData, Valid: validData,
-		Fit:  func(checkpoint string) error { return next.train(ctx, base, trainData, validData, checkpoint, o) },
-		Save: next.Save,
-		Load: func(path string) ([]learn.Point, error) {
-			loaded, err := Load(path)
-			if err == nil {
-				next.learnt = loaded.learnt
-			}
-			return next.learnt.Curve, err
+	fitted, err := train.Job[*Model]{
+		Kind: kind, Settings: []any{identity, base.fingerprint()}, Train: trainData, Valid: validData, Load: Load,
+		Fit: func(checkpoint string) (*Model, error) {
+			return next, next.train(ctx, base, trainData, validData, checkpoint, o)
 		},
 	}.Do(ctx, o)
 	if err == nil {
-		m.learnt = next.learnt
+		m.learnt = fitted.learnt
 	}
 	return err
 }

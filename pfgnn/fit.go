@@ -29,20 +29,15 @@ func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 	if !m.config.Frozen {
 		next.config.Draws, next.config.Exact = 1, false // these concern prediction alone
 	}
-	err := train.Job{
-		Kind: kind, Settings: next.config, Train: trainData, Valid: validData,
-		Fit:  func(checkpoint string) error { return next.train(ctx, trainData, validData, checkpoint, o) },
-		Save: func(path string) error { return (&Model{m.config, next.learnt}).Save(path) },
-		Load: func(path string) ([]learn.Point, error) {
-			loaded, err := Load(path)
-			if err == nil {
-				next.learnt = loaded.learnt
-			}
-			return next.learnt.Curve, err
+	fitted, err := train.Job[*Model]{
+		Kind: kind, Settings: next.config, Train: trainData, Valid: validData, Load: Load,
+		Fit: func(checkpoint string) (*Model, error) {
+			err := next.train(ctx, trainData, validData, checkpoint, o)
+			return &Model{m.config, next.learnt}, err
 		},
 	}.Do(ctx, o)
 	if err == nil {
-		m.learnt = next.learnt
+		m.learnt = fitted.learnt
 	}
 	return err
 }

@@ -23,20 +23,14 @@ func (m *model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, o
 		return err
 	}
 	o, next := learn.Resolve(options...), &model{arch: m.arch, config: m.config}
-	err := train.Job{
-		Kind: m.arch.name, Settings: m.config, Train: trainData, Valid: validData,
-		Fit:  func(checkpoint string) error { return next.train(ctx, trainData, validData, checkpoint, o) },
-		Save: next.Save,
-		Load: func(path string) ([]learn.Point, error) {
-			loaded, err := m.arch.load(path)
-			if err == nil {
-				next.learnt = loaded.learnt
-			}
-			return next.learnt.Curve, err
+	fitted, err := train.Job[*model]{
+		Kind: m.arch.name, Settings: m.config, Train: trainData, Valid: validData, Load: m.arch.load,
+		Fit: func(checkpoint string) (*model, error) {
+			return next, next.train(ctx, trainData, validData, checkpoint, o)
 		},
 	}.Do(ctx, o)
 	if err == nil {
-		m.learnt = next.learnt
+		m.learnt = fitted.learnt
 	}
 	return err
 }

@@ -19,15 +19,20 @@ import (
 	"github.com/graphnb/graphnb/learn"
 )
 
+// Trained is what a [Job] needs of its result.
+type Trained interface {
+	Save(path string) error
+	Curve() []learn.Point
+}
+
 // Job is one call of a model's Fit.
-type Job struct {
+type Job[M Trained] struct {
 	Kind         string
 	Settings     any // all that decides the result apart from the seed and the data, as JSON
 	Train, Valid *graphs.Dataset
 
-	Fit  func(checkpoint string) error // trains, passing checkpoint on to [Run]
-	Save func(path string) error
-	Load func(path string) ([]learn.Point, error)
+	Fit  func(checkpoint string) (M, error) // trains, passing checkpoint on to [Run]
+	Load func(path string) (M, error)
 }
 
 // CheckData reports data that no model can be fitted on.
@@ -61,52 +66,47 @@ func CheckData(train, valid *graphs.Dataset) error {
 
 // Do runs the job. Given a folder it loads a finished result instead, or resumes
 // from a checkpoint, and waits while another process does the same job there.
-func (j Job) Do(ctx context.Context, o learn.Options) error {
+func (j Job[M]) Do(ctx context.Context, o learn.Options) (model M, err error) {
 	if o.Dir == "" {
 		return j.Fit("")
 	}
 	identity, err := json.Marshal([]any{archive.Version, j.Settings, o.Seed, digest.Dataset(j.Train), digest.Dataset(j.Valid)})
 	if err != nil {
-		return err
+		return model, err
 	}
 	sum := sha256.Sum256(identity)
 	base := filepath.Join(o.Dir, fmt.Sprintf("%s-%x", j.Kind, sum[:8]))
-	model, checkpoint := base+".model", base+".checkpoint"
-	// Once the model is there, whoever takes the lock finds it, so the lock's file can go too.
-	tidy := func() { _, _ = os.Remove(checkpoint), os.Remove(base+".lock") }
-	load := func() (done bool, err error) {
-		if _, err := os.Stat(model); err != nil {
-			return false, nil // if the folder is at fault, taking the lock says so
-		}
-		curve, err := j.Load(model)
+	path, checkpoint := base+".model", base+".checkpoint"
+	finished := func() bool { // if the folder is at fault, taking the lock says so
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	if !finished() { // loading needs no lock, so a read-only folder serves too
+		unlock, err := lock(ctx, base, o.Warn)
 		if err != nil {
-			return true, fmt.Errorf("%w; delete it to train again", err)
+			return model, fmt.Errorf("work folder %s: %w", o.Dir, err)
 		}
-		tidy()
-		o.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: curve})
-		return true, nil
+		defer unlock()
 	}
-	if done, err := load(); done { // needs no lock, so a read-only folder serves too
-		return err
+
+	if finished() {
+		if model, err = j.Load(path); err != nil {
+			return model, fmt.Errorf("%w; delete it to train again", err)
+		}
+		o.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: model.Curve()})
+	} else {
+		archive.RemoveLeftovers(checkpoint, 0) // under the lock, their writers are dead
+		archive.RemoveLeftovers(path, 0)
+		if model, err = j.Fit(checkpoint); err != nil {
+			return model, err
+		}
+		if err := model.Save(path); err != nil {
+			return model, err
+		}
 	}
-	unlock, err := lock(ctx, base, o.Warn)
-	if err != nil {
-		return fmt.Errorf("work folder %s: %w", o.Dir, err)
-	}
-	defer unlock()
-	if done, err := load(); done {
-		return err
-	}
-	archive.RemoveLeftovers(checkpoint, 0) // under the lock, their writers are dead
-	archive.RemoveLeftovers(model, 0)
-	if err := j.Fit(checkpoint); err != nil {
-		return err
-	}
-	if err := j.Save(model); err != nil {
-		return err
-	}
-	tidy()
-	return nil
+	// Now that the model is there, whoever takes the lock finds it, so the lock's file can go too.
+	_, _ = os.Remove(checkpoint), os.Remove(base+".lock")
+	return model, nil
 }
 
 // lock is [home.Lock], with a warning if the wait is long enough to look like a hang.
