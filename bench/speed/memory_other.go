@@ -5,3 +5,5 @@ package speed
 import "os"
 
 func peakBytes(*os.ProcessState) int64 { return 0 }
+
+func forgetPeak() {}

@@ -5,6 +5,7 @@ package speed
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -15,4 +16,10 @@ func peakBytes(state *os.ProcessState) int64 {
 		return peak
 	}
 	return peak << 10
+}
+
+// forgetPeak lowers this process's peak to what it holds now, since on Linux a child's peak starts from its parent's.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 }

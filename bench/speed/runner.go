@@ -84,6 +84,7 @@ func (r *runner) timeCommand(ctx context.Context, c testCase) (Result, error) {
 }
 
 func (r *runner) command(ctx context.Context, out io.Writer, program string, arguments ...string) *exec.Cmd {
+	forgetPeak()
 	cmd := exec.CommandContext(ctx, program, arguments...)
 	cmd.Stdout, cmd.Stderr, cmd.Env, cmd.WaitDelay = out, r.Progress, environment, time.Second
 	return cmd

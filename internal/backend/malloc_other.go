@@ -3,3 +3,4 @@
 package backend
 
 func tuneAllocator() {}
+func returnMemory()  {}

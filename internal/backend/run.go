@@ -110,6 +110,7 @@ func (b *Backend) compile(p Program, inputs []*Tensor) *program {
 	if !known {
 		go func() {
 			defer close(compiled.ready)
+			defer returnMemory()
 			defer Recover(&compiled.err)
 			compiled.graph = graph.NewGraph(b.device, "graphnb")
 			parameters := make([]*graph.Node, len(inputShapes))
