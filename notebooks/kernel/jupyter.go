@@ -29,6 +29,7 @@ func (k *Kernel) configureJupyter() error {
 		},
 		"config/labconfig/default_setting_overrides.json": map[string]any{
 			"@jupyterlab/apputils-extension:notification": map[string]any{"fetchNews": "false", "checkForUpdates": false},
+			"@jupyterlab/notebook-extension:tracker":      map[string]any{"codeCellConfig": map[string]any{"lineNumbers": false, "lineWrap": true}},
 		},
 	}
 	for name, content := range files {
