@@ -98,6 +98,9 @@ func (k *Kernel) environ() []string {
 	flags := slices.DeleteFunc(strings.Fields(os.Getenv("GOFLAGS")), func(flag string) bool {
 		return strings.HasPrefix(flag, "-mod=")
 	})
+	// Every cell is linked anew, and debug tables are almost half of that time. Stack traces do not need them.
+	// The user's own -ldflags come later, and so win.
+	flags = slices.Insert(flags, 0, "-ldflags=-w")
 	env = append(env, "GOFLAGS="+strings.Join(flags, " "), "GOWORK=", "CGO_ENABLED=1", "GRAPHNB_HOME="+k.Home)
 	// Cells run in another folder, where a relative path would mean something else.
 	if data := os.Getenv("GRAPHNB_DATA"); data != "" {
