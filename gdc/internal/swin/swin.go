@@ -132,29 +132,3 @@ func breakUp(p nn.Params, x *Node, side int) *Node {
 	x = cropGrid(unfoldColumnMajor(x), side)
 	return nn.Project(p.In("post_linear"), nn.LayerNorm(p.In("post_norm"), x), nn.Channels(x))
 }
-
-// readOut turns tokens [rows, side, side, Width] into an adjacency [rows, nodes, nodes] and nodes [rows, nodes, NodeOut].
-func (c Config) readOut(p nn.Params, x, mask *Node) (adjacency, nodes *Node) {
-	// A transposed patch convolution and two 1×1 convolutions follow one another
-	// with nothing between them, so their weights are multiplied first.
-	out := 1
-	if c.NodeOut > 0 {
-		out = c.Width
-	}
-	weight := p.Get("read_out.0.weight", nn.FanIn(c.Width, 1), c.Width, c.Patch, c.Patch, c.Width)
-	bias := p.Get("read_out.0.bias", nn.Init{}, c.Width)
-	for i, width := range []int{c.Width, out} {
-		layer := p.In("read_out.%d", i+1)
-		weight, bias = nn.Project(layer, weight, width), nn.Linear(layer, bias, width)
-	}
-	pairs := nn.AddBias(unfold(nn.Apply(x, Reshape(weight, c.Width, -1)), c.Patch), bias) // [rows, nodes, nodes, out]
-
-	real := Mul(InsertAxes(mask, -1), InsertAxes(mask, 1)) // [rows, nodes, nodes]
-	if c.NodeOut > 0 {
-		rows := ReduceMean(Mul(pairs, InsertAxes(real, -1)), 2)
-		nodes = Mul(nn.MLP(p.In("readout_node_mlp"), rows, c.Width, c.NodeOut), InsertAxes(mask, -1))
-		pairs = nn.MLP(p.In("readout_adj_mlp"), pairs, c.Width, 1)
-	}
-	adjacency = Mul(Squeeze(pairs, -1), real)
-	return MulScalar(Add(adjacency, Transpose(adjacency, 1, 2)), 0.5), nodes
-}
