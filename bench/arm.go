@@ -73,6 +73,9 @@ func (r run) path() string {
 	return path.Join(string(r.profile), r.data, fmt.Sprintf("%s.seed%d.fold%d.json.gz", r.name, r.seed, r.fold))
 }
 
+// modelPath is where its model lies, if that is kept.
+func (r run) modelPath() string { return strings.TrimSuffix(r.path(), ".json.gz") + ".model" }
+
 func (r run) String() string {
 	return fmt.Sprintf("%s on %s, seed %d, fold %d", r.name, r.data, r.seed, r.fold)
 }

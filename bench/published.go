@@ -3,6 +3,7 @@ package bench
 import (
 	_ "embed"
 	"encoding/csv"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -36,6 +37,13 @@ func published(table, data, row string) quoted {
 		}
 	}
 	return quoted{}
+}
+
+// numbers gives 0 for what is not published.
+func (q quoted) numbers() (value, deviation float64) {
+	value, _ = strconv.ParseFloat(q.value, 64)
+	deviation, _ = strconv.ParseFloat(q.deviation, 64)
+	return value, deviation
 }
 
 func (q quoted) String() string {

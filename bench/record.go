@@ -71,9 +71,9 @@ func (r *Record) test(name string) Test {
 	return Test{}
 }
 
-// score returns the protocol's measure for one of the tests, or NaN if there is no such test. It is the
+// Score returns the protocol's measure for the test of that name, or NaN if there is no such test. It is the
 // percentage of pairs distinguished, of ROC-AUC on molhiv, or else of accuracy; or the mean error in deviations.
-func (r *Record) score(name string) float64 {
+func (r *Record) Score(name string) float64 {
 	t, sum := r.test(name), 0.0
 	switch {
 	case r.Pairs != nil:
@@ -145,7 +145,7 @@ func (r *Record) read(packed io.Reader) error {
 	return nil
 }
 
-// consistent reports whether the record holds all that [Record.score] takes for granted.
+// consistent reports whether the record holds all that [Record.Score] takes for granted.
 func (r *Record) consistent() bool {
 	return !slices.ContainsFunc(r.Tests, func(t Test) bool {
 		if r.Targets != nil {

@@ -146,7 +146,7 @@ func (r run) do(ctx context.Context, dir string, sets *shelf, log *log) error {
 	record.Seconds = time.Since(start).Seconds()
 	path := filepath.Join(dir, r.path())
 	if r.keep && r.seed == 0 && r.fold == 0 {
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), model.Save(strings.TrimSuffix(path, ".json.gz")+".model")); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), model.Save(filepath.Join(dir, r.modelPath()))); err != nil {
 			return err
 		}
 	}

@@ -59,8 +59,8 @@ func TestRecordsAreWrittenSkippedAndRenewed(t *testing.T) {
 	model := Must(learn.Load(filepath.Join(o.Dir, "smoke", kRegular, "quick.seed0.fold0.model")))
 	tested := sample(Must(synth.KRegular(0).Folds())[0].Test, 4)
 	predictions := Must(model.Predict(t.Context(), tested))
-	if want := 100 * Must(learn.Evaluate(tested, model.Classes(), predictions)).Accuracy; first.score(plainTest) != want || first.Graphs != 8 {
-		t.Errorf("the record scores %v on %d graphs, and its model %v", first.score(plainTest), first.Graphs, want)
+	if want := 100 * Must(learn.Evaluate(tested, model.Classes(), predictions)).Accuracy; first.Score(plainTest) != want || first.Graphs != 8 {
+		t.Errorf("the record scores %v on %d graphs, and its model %v", first.Score(plainTest), first.Graphs, want)
 	}
 	if got := first.Tests[0].Probabilities[7]; !floats.EqualApprox(got, predictions[7].Probabilities, 1e-4) {
 		t.Errorf("recorded %v, predicted %v", got, predictions[7])
@@ -148,7 +148,7 @@ func TestRegressionIsScoredInDeviations(t *testing.T) {
 	data := &graphs.Dataset{Graphs: []*graphs.Graph{{Target: []float64{1, 100}}, {Target: []float64{2, 200}}}}
 	record := &Record{Targets: []string{"a", "b"}, Deviations: []float64{0.5, 50}, Graphs: 2}
 	record.add(plainTest, 0, data, []learn.Prediction{{Values: []float64{2, 110}}, {Values: []float64{1, 200}}})
-	if got := record.score(plainTest); math.Abs(got-(2+0.1)/2) > 1e-12 { // mean errors of 1/0.5 and 5/50
+	if got := record.Score(plainTest); math.Abs(got-(2+0.1)/2) > 1e-12 { // mean errors of 1/0.5 and 5/50
 		t.Errorf("got %v", got)
 	}
 }

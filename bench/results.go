@@ -5,12 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
-	"slices"
-	"strconv"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/graphnb/graphnb/internal/settings"
 )
@@ -22,6 +17,7 @@ var recorded embed.FS
 type Results struct {
 	profile Profile
 	byPath  map[string]*Record
+	folder  fs.FS
 }
 
 // Table is computed from records. Columns of published figures say so in their header.
@@ -34,17 +30,19 @@ type Table struct {
 
 // Figure is computed from records.
 type Figure struct {
-	Title string `json:"title"`
-	X     string `json:"x"` // the axes' labels
-	Y     string `json:"y"`
-	Lines []Line `json:"lines"` // those whose runs are all recorded
+	Title  string   `json:"title"`
+	X      string   `json:"x"` // the axes' labels
+	Y      string   `json:"y"`
+	Groups []string `json:"groups,omitempty"` // if any, the figure has bars, and each line a Y for each group and no X
+	Lines  []Line   `json:"lines"`            // those whose runs are all recorded
 }
 
 // Line is one curve of a [Figure].
 type Line struct {
-	Name string    `json:"name"`
-	X    []float64 `json:"x"`
-	Y    []float64 `json:"y"`
+	Name   string    `json:"name"`
+	X      []float64 `json:"x"`
+	Y      []float64 `json:"y"`
+	Spread []float64 `json:"spread,omitempty"` // each Y's deviation over the folds
 }
 
 // Recorded returns the results that come with graphnb, under the [CPU] profile.
@@ -71,7 +69,7 @@ func read(folder fs.FS, profile Profile) (*Results, error) {
 	if err := profile.check(); err != nil {
 		return nil, err
 	}
-	r := &Results{profile, map[string]*Record{}}
+	r := &Results{profile, map[string]*Record{}, folder}
 	for _, run := range runsOf(experiments, profile) {
 		if record, err := readRecord(folder, run.path()); err == nil {
 			r.byPath[run.path()] = record
@@ -117,58 +115,4 @@ func (r *Results) found(runs []run) (records []*Record) {
 		}
 	}
 	return records
-}
-
-// scores is what an arm's runs scored in one test.
-type scores struct {
-	runs   []float64
-	folds  []float64 // each one's mean over the seeds
-	wanted int       // runs
-	digits int
-}
-
-func (r *Results) scores(a arm, test string) scores {
-	runs := a.runs(r.profile)
-	last := runs[len(runs)-1]
-	s := scores{wanted: len(runs), folds: make([]float64, last.fold+1), digits: 1}
-	if a.data == qm9 {
-		s.digits = 3
-	}
-	for _, run := range runs {
-		if record := r.byPath[run.path()]; record != nil && !math.IsNaN(record.score(test)) {
-			s.runs = append(s.runs, record.score(test))
-			s.folds[run.fold] += record.score(test) / float64(last.seed+1)
-		}
-	}
-	return s
-}
-
-func (s scores) complete() bool { return len(s.runs) == s.wanted }
-func (s scores) mean() float64  { return stat.Mean(s.runs, nil) }
-
-// String gives no figure for some of the runs, which would be a mean with folds dropped.
-func (s scores) String() string {
-	switch {
-	case !s.complete():
-		return notRun(len(s.runs), s.wanted)
-	case len(s.folds) == 1:
-		return fmt.Sprintf("%.*f", s.digits, s.mean())
-	}
-	return fmt.Sprintf("%.*f ± %.*f", s.digits, s.mean(), s.digits, stat.PopStdDev(s.folds, nil))
-}
-
-func notRun(done, wanted int) string {
-	if done == 0 {
-		return "not run"
-	}
-	return fmt.Sprintf("%d of %d runs", done, wanted)
-}
-
-// beside returns three cells: ours, the published figure, and the difference.
-func (s scores) beside(q quoted) []string {
-	cells := []string{s.String(), q.String(), ""}
-	if value, err := strconv.ParseFloat(q.value, 64); err == nil && s.complete() {
-		cells[2] = fmt.Sprintf("%+.*f", s.digits, s.mean()-value)
-	}
-	return slices.Clip(cells)
 }

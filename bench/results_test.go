@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -49,24 +50,43 @@ func TestTable1IsComputedFromTheRecords(t *testing.T) {
 }
 
 func TestFiguresAverageTheFolds(t *testing.T) {
-	results := &Results{CPU, map[string]*Record{}}
+	results := &Results{profile: CPU, byPath: map[string]*Record{}}
 	for _, r := range permuted("clf").runs(CPU) {
 		record := rightOn(3+r.fold, approx.at(5))
 		record.Curve = []learn.Point{{Epoch: 2, ValidScore: float64(r.fold) / 4}, {Epoch: 4}}[:1+r.fold%2]
 		results.byPath[r.path()] = record
 	}
-	list := Must(results.Figures())
-	for i, want := range []Line{{"with permutations", []float64{2}, []float64{25}}, {"L_CLF", []float64{5}, []float64{40}}} {
+	list := Must(results.Figures("figures"))
+	for i, want := range []Line{{"with permutations", []float64{2}, []float64{25}, nil}, {"L_CLF", []float64{5}, []float64{40}, nil}} {
 		if got := list[i].Lines; len(got) != 1 || got[0].Name != want.Name || !slices.Equal(got[0].X, want.X) || !slices.Equal(got[0].Y, want.Y) {
 			t.Errorf("%s has %v, want %v", list[i].Title, got, want)
 		}
 	}
 }
 
+func TestTheBarsOfTable1NeedEverySet(t *testing.T) {
+	results := &Results{profile: CPU, byPath: map[string]*Record{}}
+	for i, data := range realSets {
+		for _, r := range erricaBaseline("gin")(data).runs(CPU) {
+			results.byPath[r.path()] = rightOn(i+2*(r.fold%2), plainTest)
+		}
+	}
+	for _, r := range ourDefaults(imdb).runs(CPU) {
+		results.byPath[r.path()] = rightOn(5, plainTest)
+	}
+	want := []Line{
+		{Name: "the paper", Y: []float64{70.5, 72.6, 75.4}, Spread: []float64{5.7, 2.1, 3.4}}, // its Table 1
+		{Name: "GIN", Y: []float64{10, 20, 30}, Spread: []float64{10, 10, 10}},
+	}
+	if got := Must(results.Figures("table1"))[0].Lines; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestMolhivIsScoredByROCAUC(t *testing.T) {
 	r := &Record{Data: molhiv, Graphs: 3, Truth: []int{0, 0, 1},
 		Tests: []Test{{Name: plainTest, Predicted: []int{0, 0, 0}, Probabilities: [][]float64{{0.9, 0.1}, {0.6, 0.4}, {0.7, 0.3}}}}}
-	if got := r.score(plainTest); got != 50 { // the positive outranks one of the two negatives
+	if got := r.Score(plainTest); got != 50 { // the positive outranks one of the two negatives
 		t.Errorf("got %v", got)
 	}
 }

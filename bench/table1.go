@@ -1,10 +1,8 @@
 package bench
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -42,22 +40,26 @@ func erricaBaseline(model string) func(data string) arm {
 	}
 }
 
+const paperRow = "The paper's method"
+
 var table1Rows = []struct {
-	label, test string
-	arm         func(data string) arm
+	label string
+	bar   string // its name in the figure, if it is drawn
+	test  string
+	arm   func(data string) arm
 }{
-	{"Our defaults", plainTest, ourDefaults},
-	{"Node count alone", plainTest, erricaBaseline("size")},
-	{"Structure-agnostic", plainTest, erricaBaseline("mlp")},
-	{"GIN", plainTest, erricaBaseline("gin")},
-	{"GraphSAGE", plainTest, erricaBaseline("graphsage")},
-	{"DGCNN", plainTest, erricaBaseline("dgcnn")},
-	{"DiffPool", plainTest, erricaBaseline("diffpool")},
-	{"ECC", plainTest, erricaBaseline("ecc")},
-	{"The paper's method", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
+	{"Our defaults", "our defaults", plainTest, ourDefaults},
+	{paperRow, "its method, rerun", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
+	{"Node count alone", "node count", plainTest, erricaBaseline("size")},
+	{"Structure-agnostic", "no edges", plainTest, erricaBaseline("mlp")},
+	{"GIN", "GIN", plainTest, erricaBaseline("gin")},
+	{"GraphSAGE", "", plainTest, erricaBaseline("graphsage")},
+	{"DGCNN", "", plainTest, erricaBaseline("dgcnn")},
+	{"DiffPool", "", plainTest, erricaBaseline("diffpool")},
+	{"ECC", "", plainTest, erricaBaseline("ecc")},
 }
 
-var table1 = experiment{name: "table1", arms: table1Arms(), tables: func(r *Results) (tables []Table) {
+var table1 = experiment{name: "table1", arms: table1Arms(), figures: (*Results).headline, tables: func(r *Results) (tables []Table) {
 	for _, data := range realSets {
 		t := Table{
 			Title:  "Table 1: accuracy on " + data + ", in percent",
@@ -78,22 +80,32 @@ var table1 = experiment{name: "table1", arms: table1Arms(), tables: func(r *Resu
 	return tables
 }}
 
+// table1Arms puts the quick rows first.
 func table1Arms() (arms []arm) {
 	for _, row := range table1Rows {
 		arms = append(arms, each(realSets, row.arm)...)
 	}
+	slices.SortStableFunc(arms, func(a, b arm) int { return cmp.Compare(a.cost, b.cost) })
 	return arms
 }
 
-// lead returns the mean of the differences fold by fold, with its standard error.
-func (s scores) lead(other scores) string {
-	if !s.complete() || !other.complete() || len(s.folds) < 2 {
-		return ""
+// headline draws the published figures and the main rows of Table 1.
+func (r *Results) headline() []Figure {
+	f := Figure{Title: "Table 1", Y: "test accuracy, %", Groups: realSets, Lines: []Line{{Name: "the paper"}}}
+	for _, data := range realSets {
+		value, deviation := published("table1", data, paperRow).numbers()
+		f.Lines[0].Y, f.Lines[0].Spread = append(f.Lines[0].Y, value), append(f.Lines[0].Spread, deviation)
 	}
-	differences := slices.Clone(s.folds)
-	for i := range differences {
-		differences[i] -= other.folds[i]
+	for _, row := range table1Rows {
+		line := Line{Name: row.bar}
+		for _, data := range realSets {
+			if s := r.scores(row.arm(data), row.test); s.complete() {
+				line.Y, line.Spread = append(line.Y, s.mean()), append(line.Spread, s.deviation())
+			}
+		}
+		if row.bar != "" && len(line.Y) == len(realSets) {
+			f.Lines = append(f.Lines, line)
+		}
 	}
-	mean, std := stat.MeanStdDev(differences, nil)
-	return fmt.Sprintf("%+.1f ± %.1f", mean, stat.StdErr(std, float64(len(differences))))
+	return []Figure{f}
 }

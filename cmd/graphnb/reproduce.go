@@ -98,6 +98,9 @@ func (r reproduceReport) print(out io.Writer) error {
 		fmt.Fprintf(table, "%s\n\n", t.Note)
 	}
 	for _, f := range r.Figures {
+		if f.Groups != nil { // bars repeat a table
+			continue
+		}
 		fmt.Fprintf(table, "%s: %s by %s\n", f.Title, f.Y, f.X)
 		if len(f.Lines) == 0 {
 			fmt.Fprintln(table, "not run")
