@@ -40,22 +40,29 @@ var figures = experiment{
 		return []Figure{r.curves(3, "clf"), r.byOrders(4, approx), r.curves(5, "den"), r.curves(6, "sum"), r.byOrders(7, exact)}
 	},
 	tables: func(r *Results) []Table {
-		var loss, ode []float64
-		records := r.records(selection())
-		for _, record := range records {
-			loss, ode = append(loss, record.test("loss").Seconds), append(ode, record.test("ode").Seconds)
-		}
-		row := []string{"", "", notRun(0, len(selection().runs(r.profile))), published("section6", imdb, "speed-up").String()}
-		if len(records) > 0 {
-			l, o := stat.Mean(loss, nil), stat.Mean(ode, nil)
-			row[0], row[1], row[2] = fmt.Sprintf("%.2f", l), fmt.Sprintf("%.1f", o), fmt.Sprintf("%.0f", o/l)
-		}
-		return []Table{{
-			Title:  "Section 6: scoring one checkpoint on the validation graphs",
-			Header: []string{"By L_CLF, s", "By the ODE, s", "Speed-up", "Published"}, Rows: [][]string{row},
-			Note: "Four orders by L_CLF, as validation takes, and one by the ODE; whole graphs, compiling apart.",
-		}}
+		points := r.designs(imdb, onFigureFolds)
+		points.Title = "Points of Figures 4 and 7: accuracy on " + imdb + ", in percent"
+		points.Note = "Ours are over the first three folds, and the published ones over all ten. ± is the deviation over those folds."
+		return []Table{points, r.speedUp()}
 	},
+}
+
+func (r *Results) speedUp() Table {
+	var loss, ode []float64
+	records, wanted := r.records(selection()), len(selection().runs(r.profile))
+	for _, record := range records {
+		loss, ode = append(loss, record.test("loss").Seconds), append(ode, record.test("ode").Seconds)
+	}
+	row := []string{"", "", notRun(len(records), wanted), published("section6", imdb, "speed-up").String()}
+	if len(records) == wanted {
+		l, o := stat.Mean(loss, nil), stat.Mean(ode, nil)
+		row[0], row[1], row[2] = fmt.Sprintf("%.2f", l), fmt.Sprintf("%.1f", o), fmt.Sprintf("%.0f", o/l)
+	}
+	return Table{
+		Title:  "Section 6: scoring one checkpoint on the validation graphs",
+		Header: []string{"By L_CLF, s", "By the ODE, s", "Speed-up", "Published"}, Rows: [][]string{row},
+		Note: "Four orders by L_CLF, as validation takes, and one by the ODE; whole graphs, compiling apart.",
+	}
 }
 
 // curves is the mean validation accuracy during training, as far as every fold went.

@@ -62,6 +62,23 @@ func TestFiguresAverageTheFolds(t *testing.T) {
 			t.Errorf("%s has %v, want %v", list[i].Title, got, want)
 		}
 	}
+	want := []string{"L_CLF", "approx, P = 5", "40.0 ± 8.2", "69.8 ± 5.10", "-29.8"} // 30, 40 and 50
+	if got := Must(results.Tables("figures"))[0].Rows[8]; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := Must(results.Tables("table2"))[1].Rows[8][2]; got != "3 of 10 runs" {
+		t.Errorf("Table 2 shows %q for three folds", got)
+	}
+}
+
+func TestTheSpeedUpNeedsEveryFold(t *testing.T) {
+	results := &Results{profile: CPU, byPath: map[string]*Record{}}
+	for i, r := range selection().runs(CPU) {
+		results.byPath[r.path()] = &Record{Tests: []Test{{Name: "loss", Seconds: float64(1 + i)}, {Name: "ode", Seconds: 100}}}
+		if got, want := results.speedUp().Rows[0][2], []string{"1 of 3 runs", "2 of 3 runs", "50"}[i]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestTheBarsOfTable1NeedEverySet(t *testing.T) {
@@ -94,6 +111,9 @@ func TestMolhivIsScoredByROCAUC(t *testing.T) {
 func TestEveryPublishedFigureIsShown(t *testing.T) {
 	shown := 0
 	for _, table := range Must((&Results{profile: CPU}).Tables()) {
+		if strings.HasPrefix(table.Title, "Points of Figures") { // they repeat a part of Table 2
+			continue
+		}
 		for _, row := range table.Rows {
 			if len(row) != len(table.Header) {
 				t.Errorf("%s: row %q under %q", table.Title, row, table.Header)

@@ -37,25 +37,29 @@ var table2Sets = slices.Concat([]string{kRegular}, realSets)
 
 var table2 = experiment{name: "table2", arms: paperArms(table2Sets), tables: func(r *Results) (tables []Table) {
 	for _, data := range table2Sets {
-		t := Table{
-			Title:  "Table 2: accuracy of the paper's method on " + data + ", in percent",
-			Header: []string{"Objective", "Inference", "Ours", "Published", "Difference"},
-			Note:   "± is the deviation over the folds. Graphs past the paper's cut-off count as wrong.",
-		}
-		for _, objective := range objectives {
-			for _, row := range []struct {
-				test   test
-				orders int
-			}{{exact, 1}, {exact, 3}, {exact, 5}, {approx, 5}, {approx, 300}} {
-				name := row.test.at(row.orders)
-				t.Rows = append(t.Rows, append([]string{lossName(objective), fmt.Sprintf("%s, P = %d", row.test.name, row.orders)},
-					r.scores(paperMethod(data, objective, row.test), name).beside(published("table2", data, objective+" "+name))...))
-			}
-		}
+		t := r.designs(data, func(a arm) arm { return a })
+		t.Title = "Table 2: accuracy of the paper's method on " + data + ", in percent"
+		t.Note = "± is the deviation over the folds. Graphs past the paper's cut-off count as wrong."
 		tables = append(tables, t)
 	}
 	return tables
 }}
+
+// designs sets each objective and inference beside the paper's Table 2. narrow may leave folds out of an arm.
+func (r *Results) designs(data string, narrow func(arm) arm) Table {
+	t := Table{Header: []string{"Objective", "Inference", "Ours", "Published", "Difference"}}
+	for _, objective := range objectives {
+		for _, row := range []struct {
+			test   test
+			orders int
+		}{{exact, 1}, {exact, 3}, {exact, 5}, {approx, 5}, {approx, 300}} {
+			name := row.test.at(row.orders)
+			t.Rows = append(t.Rows, append([]string{lossName(objective), fmt.Sprintf("%s, P = %d", row.test.name, row.orders)},
+				r.scores(narrow(paperMethod(data, objective, row.test)), name).beside(published("table2", data, objective+" "+name))...))
+		}
+	}
+	return t
+}
 
 func paperArms(sets []string) (arms []arm) {
 	for _, t := range []test{approx, exact} {
