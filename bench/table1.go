@@ -49,7 +49,7 @@ var table1Rows = []struct {
 	arm   func(data string) arm
 }{
 	{"Our defaults", "our defaults", plainTest, ourDefaults},
-	{paperRow, "its method, rerun", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
+	{paperRow, "paper's method, rerun", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
 	{"Node count alone", "node count", plainTest, erricaBaseline("size")},
 	{"Structure-agnostic", "no edges", plainTest, erricaBaseline("mlp")},
 	{"GIN", "GIN", plainTest, erricaBaseline("gin")},
