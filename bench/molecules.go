@@ -10,18 +10,22 @@ const (
 // moleculeRows returns PF-GNN and its bare backbone, which gets as many layers in all.
 func moleculeRows(data string) []labelled {
 	filter := arm{
-		data: data, name: "pfgnn", model: "pfgnn", seeds: 3, cost: 1500,
-		settings: "width=64 batch=64 particles=4 depth=1 layers=3 draws=4 average=0.999 learning_rate=0.002 enough=0",
-		paper:    "width=150 particles=8 depth=3 epochs=200",
+		data: data, name: "pfgnn", model: "pfgnn",
+		settings: "batch=64 particles=2 depth=1 learning_rate=0.003 enough=0",
+		paper:    "width=150 particles=8 depth=3 layers=3 epochs=200",
 	}
-	if data == molhiv {
-		filter.settings += " pooling=mean epochs=25"
-	} else {
-		filter.settings, filter.seeds, filter.cost = filter.settings+" epochs=50", 1, 12000
+	var bareLayers string
+	switch data {
+	case molhiv:
+		filter.settings += " backbone=pna layers=2 pooling=mean shapes=4 weight_decay=0.1 average=0.998 epochs=14 draws=2"
+		filter.seeds, filter.cost, bareLayers = 3, 700, "4"
+	case qm9:
+		filter.settings += " width=64 layers=3 norm=none average=0.999 epochs=50 every=5"
+		filter.seeds, filter.cost, bareLayers = 1, 2500, "6"
 	}
 	bare := filter
-	bare.name, bare.cost = "bare", filter.cost/2
-	bare.settings, bare.paper = bare.settings+" depth=0 layers=6", bare.paper+" depth=0 layers=12"
+	bare.name, bare.cost = "bare", filter.cost*2/3
+	bare.settings, bare.paper = bare.settings+" depth=0 layers="+bareLayers, bare.paper+" depth=0 layers=12"
 	return []labelled{{"PF-GNN", filter}, {"Its bare backbone", bare}}
 }
 
