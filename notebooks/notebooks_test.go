@@ -24,7 +24,7 @@ func eachNotebook(t *testing.T, test func(t *testing.T, path string)) {
 }
 
 // needData lists the notebooks that would download a public set.
-var needData = []string{"10-table1.ipynb", "12-permutations.ipynb"}
+var needData = []string{"10-table1.ipynb", "12-permutations.ipynb", "14-ablations.ipynb"}
 
 func TestNotebooksExecute(t *testing.T) {
 	if testing.Short() {
