@@ -1,6 +1,11 @@
 package bench
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/graphnb/graphnb/learn"
+)
 
 const (
 	molhiv = "ogbg-molhiv"
@@ -35,22 +40,34 @@ var molecules = experiment{
 	tables: func(r *Results) []Table {
 		return []Table{
 			r.moleculeTable(molhiv, "ROC-AUC on ogbg-molhiv, in percent", "The scaffold split. ± is the deviation over seeds. Graphormer is pre-trained."),
-			r.moleculeTable(qm9, "Mean absolute error on QM9", "The mean over 12 targets, each in units of its deviation over the training graphs."),
+			r.moleculeTable(qm9, "Mean absolute error on QM9", "The mean over 12 targets, each in units of its deviation over the training graphs. The validation loss is the same measure."),
 		}
 	},
 }
 
 func (r *Results) moleculeTable(data, title, note string) Table {
-	t := Table{Title: title, Header: []string{"Model", "Ours", "Published", "Difference"}, Note: note}
+	t := Table{Title: title, Header: []string{"Model", "Ours", "Published", "Difference", "Our validation loss"}, Note: note}
 	for _, row := range moleculeRows(data) {
 		s := r.scores(row.arm, plainTest)
 		s.folds = s.runs // there is one split, so the deviation is over the seeds
-		t.Rows = append(t.Rows, append([]string{row.label}, s.beside(published("molecules", data, row.label))...))
+		t.Rows = append(t.Rows, slices.Concat([]string{row.label}, s.beside(published("molecules", data, row.label)), []string{r.validationLoss(row.arm)}))
 	}
 	for _, p := range publishedFigures() {
 		if p.table == "molecules" && p.data == data && p.row != "PF-GNN" {
-			t.Rows = append(t.Rows, []string{p.row, "", p.String(), ""})
+			t.Rows = append(t.Rows, []string{p.row, "", p.String(), "", ""})
 		}
 	}
 	return t
+}
+
+// validationLoss is the mean over an arm's selected checkpoints, once all its runs are recorded.
+func (r *Results) validationLoss(a arm) string {
+	records, sum := r.records(a), 0.0
+	if len(records) < len(a.runs(r.profile)) {
+		return ""
+	}
+	for _, record := range records {
+		sum += learn.Selected(record.Curve).ValidLoss
+	}
+	return fmt.Sprintf("%.4f", sum/float64(len(records)))
 }

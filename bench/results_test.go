@@ -100,6 +100,16 @@ func TestTheBarsOfTable1NeedEverySet(t *testing.T) {
 	}
 }
 
+func TestValidationLossIsThatOfTheSelectedCheckpoints(t *testing.T) {
+	results, a := &Results{profile: CPU, byPath: map[string]*Record{}}, moleculeRows(molhiv)[0].arm
+	for i, r := range a.runs(CPU) {
+		results.byPath[r.path()] = &Record{Curve: []learn.Point{{ValidLoss: 9}, {ValidLoss: float64(i) / 4}, {ValidLoss: 8}}}
+		if got, want := Must(results.Tables("molecules"))[0].Rows[0][4], []string{"", "", "0.2500"}[i]; got != want {
+			t.Errorf("with %d runs: got %q, want %q", i+1, got, want)
+		}
+	}
+}
+
 func TestMolhivIsScoredByROCAUC(t *testing.T) {
 	r := &Record{Data: molhiv, Graphs: 3, Truth: []int{0, 0, 1},
 		Tests: []Test{{Name: plainTest, Predicted: []int{0, 0, 0}, Probabilities: [][]float64{{0.9, 0.1}, {0.6, 0.4}, {0.7, 0.3}}}}}
