@@ -13,18 +13,16 @@ import (
 	"github.com/graphnb/graphnb/notebooks/kernel"
 )
 
-func eachNotebook(t *testing.T, test func(t *testing.T, path string)) {
+func allNotebooks(t *testing.T) []string {
 	paths, _ := filepath.Glob("*.ipynb")
 	if len(paths) == 0 {
 		t.Fatal("there are no notebooks")
 	}
-	for _, path := range paths {
-		t.Run(path, func(t *testing.T) { test(t, path) })
-	}
+	return paths
 }
 
 // needData lists the notebooks that would download a public set.
-var needData = []string{"10-table1.ipynb", "12-permutations.ipynb", "14-ablations.ipynb"}
+var needData = []string{"10-table1.ipynb", "12-permutations.ipynb", "14-ablations.ipynb", "15-molecules.ipynb"}
 
 func TestNotebooksExecute(t *testing.T) {
 	if testing.Short() {
@@ -35,19 +33,33 @@ func TestNotebooksExecute(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	eachNotebook(t, func(t *testing.T, path string) {
-		if slices.Contains(needData, path) {
-			t.Setenv("GRAPHNB_DATA", testenv.Shared(t, "data"))
+	// A cell spends most of its time linking and compiling on one core, so notebooks run side by side.
+	execute := func(t *testing.T, paths []string) {
+		for _, path := range paths {
+			t.Run(path, func(t *testing.T) {
+				t.Parallel()
+				out := t.TempDir()
+				if err := k.Run(t.Context(), path, kernel.RunOptions{Out: out, Fresh: true}); err != nil {
+					t.Fatal(err)
+				}
+				checkExecuted(t, filepath.Join(out, path))
+			})
 		}
-		out := t.TempDir()
-		if err := k.Run(t.Context(), path, kernel.RunOptions{Out: out, Fresh: true}); err != nil {
-			t.Fatal(err)
-		}
-		checkExecuted(t, filepath.Join(out, path))
+	}
+	t.Run("offline", func(t *testing.T) {
+		execute(t, slices.DeleteFunc(allNotebooks(t), func(path string) bool { return slices.Contains(needData, path) }))
+	})
+	t.Run("data", func(t *testing.T) {
+		t.Setenv("GRAPHNB_DATA", testenv.Shared(t, "data"))
+		execute(t, needData)
 	})
 }
 
-func TestCommittedNotebooksHoldCleanOutputs(t *testing.T) { eachNotebook(t, checkExecuted) }
+func TestCommittedNotebooksHoldCleanOutputs(t *testing.T) {
+	for _, path := range allNotebooks(t) {
+		t.Run(path, func(t *testing.T) { checkExecuted(t, path) })
+	}
+}
 
 var (
 	machinePath = regexp.MustCompile(`(?:^|[^\w./~-])/(?:home|root|Users|tmp|var|private|work|mnt|opt|usr)/\S*`)
