@@ -14,7 +14,7 @@ import (
 //
 //go:embed go.mod go.sum *.go
 //go:embed bench cmd gdc graphs internal learn pfgnn
-//go:embed notebooks/*.ipynb notebooks/*.go notebooks/kernel notebooks/show
+//go:embed notebooks/*.ipynb notebooks/*.go notebooks/kernel notebooks/report notebooks/show
 var source embed.FS
 
 // Source returns go.mod, go.sum, the packages and the notebooks, as they were
