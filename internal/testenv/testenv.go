@@ -1,4 +1,4 @@
-// Package testenv gives tests the files that are not part of the repository.
+// Package testenv gives tests their compiler settings, and the files that are not part of the repository.
 package testenv
 
 import (
