@@ -111,6 +111,7 @@ func (m *Model) initialise(base *Model, data *graphs.Dataset, o learn.Options) (
 	m.learnt = learnt{Classes: data.Classes()}
 	if m.config.Features != FeaturesNone {
 		m.learnt.Nodes = features.FitNodes(data)
+		features.WarnOfPositions(data, o.Warn)
 	}
 	if len(data.EdgeColumns.Labels)+len(data.EdgeColumns.Attributes) > 0 {
 		o.Warn("gdc does not use the edges' labels or attributes")

@@ -25,6 +25,7 @@ type Config struct {
 	Layers    int     `json:"layers"`    // message-passing layers at the start and in each refinement
 	Norm      string  `json:"norm"`      // after each layer: "graph" over the nodes, "layer" over the channels, or "none"
 	Frequency float64 `json:"frequency"` // above 0, layers use a wave like sin(frequency·x) in place of a smooth ReLU
+	Shells    int     `json:"shells"`    // above 0, every node also hears all others, sorted into so many shells by their distance in space
 	Depth     int     `json:"depth"`     // T, the individualisations on a path; 0 is the bare backbone
 	Policy    float64 `json:"policy"`    // multiplies the policy's logits: 0 is flat, and more is sharper
 	Observe   bool    `json:"observe"`   // reweight the particles by the observation function, and resample them
@@ -79,6 +80,11 @@ func (c Config) Set(list ...string) (Config, error) {
 }
 
 func (c Config) check() error {
+	if c.Shells != 0 {
+		if err := settings.Between("shells", c.Shells, 2, 64); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(
 		settings.OneOf("backbone", c.Backbone, Backbones()...),
 		settings.Between("width", c.Width, 1, 1024),

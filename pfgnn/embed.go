@@ -142,7 +142,8 @@ func (s *session) sample(ctx context.Context, src *source, group []int, embeddin
 	if s.config.samples() {
 		draws = s.config.Draws
 	}
-	count := max(1, min(32, s.passStates()/(src.shapes[group[0]].Nodes*s.config.particles())))
+	shape := src.shapes[group[0]]
+	count := max(1, min(32, s.passStates()/(shape.Nodes*s.config.particles()), mostEntries/max(1, s.config.pairs(shape))))
 	for first := 0; first < len(group)*draws; first += count {
 		rows := make([]int, min(count, len(group)*draws-first))
 		for row := range rows {

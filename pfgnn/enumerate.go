@@ -11,7 +11,7 @@ import (
 // enumerate is [session.sample] over all paths. It takes a subtree at a time, so its memory does not grow with their number.
 func (s *session) enumerate(ctx context.Context, src *source, group []int, embeddings [][]float64, finished func()) error {
 	c, size := s.config, src.shapes[group[0]].Nodes
-	widths := treeWidths(size, c.Depth, max(1, min(s.passStates()/size, mostEntries/(src.shapes[group[0]].Size()*c.Width))))
+	widths := treeWidths(size, c.Depth, max(1, min(s.passStates()/size, mostEntries/(c.states(src.shapes[group[0]])*c.Width))))
 	for t := range widths {
 		widths[t] = (widths[t] + 31) / 32 * 32 // XLA rounds some rows of a smaller or ragged array differently, which would spoil Exact
 	}

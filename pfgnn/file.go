@@ -68,11 +68,15 @@ func (m *Model) checkLoaded() error {
 	if l.Nodes.Edges || !l.Edges.Edges || backbone.Named(m.config.Backbone).IgnoresEdges && l.Edges.Width() > 0 || !(l.MeanNodes >= 1) {
 		return errors.New("its features do not match its settings")
 	}
+	if err := l.Space.check(); err != nil && m.config.Shells > 0 {
+		return err
+	}
 	if size := len(l.Embedding); size != 0 && size != (1+m.config.Depth)*m.config.Width {
 		return errors.New("its embedding's scaling does not match its settings")
 	}
 	for _, s := range l.Shapes {
-		if s.Nodes < 2 || s.Arcs < 0 || max(s.Nodes, s.Arcs) > mostStates || s.Arcs == 0 && (m.needsArcs() || s.Nodes > backbone.LargestMatrix) {
+		if s.Nodes < 2 || s.Arcs < 0 || max(s.Nodes, s.Arcs) > mostStates || s.Arcs == 0 && (m.needsArcs() || s.Nodes > backbone.LargestMatrix) ||
+			m.config.Shells > 0 && s.Nodes > mostPlaced {
 			return fmt.Errorf("it pads graphs to %d nodes and %d arcs", s.Nodes, s.Arcs)
 		}
 	}

@@ -97,7 +97,7 @@ func (c Config) entries(shape backbone.Shape) float64 {
 			particles += float64(c.Particles)
 		}
 	}
-	return particles * float64(shape.Size()*c.Width*c.Layers)
+	return particles*float64(c.states(shape)*c.Width*c.Layers) + float64(c.pairs(shape))
 }
 
 // task is the training problem, but for its validation.

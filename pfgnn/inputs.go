@@ -26,6 +26,7 @@ const (
 type source struct {
 	*graphs.Dataset
 	nodes, edges features.Bound
+	positions    features.Positions
 	shapes       []backbone.Shape // of each graph
 }
 
@@ -43,6 +44,11 @@ func (m *Model) prepare(data *graphs.Dataset, warn func(string)) (s *source, err
 	}
 	if s.nodes, err = m.learnt.Nodes.Bind(data, warn); err != nil {
 		return nil, err
+	}
+	if m.config.Shells > 0 {
+		if s.positions, err = m.learnt.Space.bind(data); err != nil {
+			return nil, err
+		}
 	}
 	if !backbone.Named(m.config.Backbone).IgnoresEdges {
 		s.edges, err = m.learnt.Edges.Bind(data, warn)
@@ -70,9 +76,12 @@ func (m *Model) shapeOf(g *graphs.Graph) backbone.Shape {
 
 func (m *Model) checkSize(g *graphs.Graph, shape backbone.Shape) error {
 	c := m.config
-	if most := min(mostStates, mostEntries/(c.particles()*c.Width)); shape.Size() > most {
+	if c.Shells > 0 && g.Nodes > mostPlaced {
+		return fmt.Errorf("%w: it has %d nodes, and the limit is %d with shells", ErrTooLarge, g.Nodes, mostPlaced)
+	}
+	if most := min(mostStates, mostEntries/(c.particles()*c.Width)); c.states(shape) > most {
 		return fmt.Errorf("%w: its %d nodes and %d edges are padded to %d states, and the limit is %d at this width and number of particles",
-			ErrTooLarge, g.Nodes, len(g.Edges), shape.Size(), most)
+			ErrTooLarge, g.Nodes, len(g.Edges), c.states(shape), most)
 	}
 	paths := math.Pow(float64(g.Nodes), float64(c.Depth))
 	if work := paths * float64(g.Nodes+len(g.Edges)) * float64(c.Layers); c.enumerates() && work > c.MaxWork {
@@ -120,7 +129,12 @@ func (m *Model) inputs(s *source, indices []int, count int) []*backend.Tensor {
 			scales[row] = float32(float64(s.Graphs[i].Nodes) / m.learnt.MeanNodes)
 		}
 	}
-	return append(backbone.Batch(list, count, s.shapes[indices[0]], s.nodes, s.edges), backend.Floats(scales, count, 1, 1))
+	shape := s.shapes[indices[0]]
+	tensors := backbone.Batch(list, count, shape, s.nodes, s.edges)
+	if m.config.Shells > 0 {
+		tensors = append(tensors, backbone.Distances(list, count, shape.Nodes, s.positions, m.learnt.Space.Spacing))
+	}
+	return append(tensors, backend.Floats(scales, count, 1, 1))
 }
 
 // noise returns the random numbers of [network.filter] for the same graphs. Padding takes none, so it changes no draw.

@@ -33,7 +33,8 @@ type learnt struct {
 	objective.Goal
 	Nodes     features.Encoder   `json:"nodes"`
 	Edges     features.Encoder   `json:"edges"`
-	MeanNodes float64            `json:"mean_nodes"` // divides a sum over the nodes
+	MeanNodes float64            `json:"mean_nodes"`     // divides a sum over the nodes
+	Space     space              `json:"space,omitzero"` // under Shells
 	Shapes    []backbone.Shape   `json:"shapes"`
 	Embedding []features.Scaling `json:"embedding,omitempty"` // under Frozen, standardises what the head takes
 	Layout    nn.Layout          `json:"layout"`
@@ -70,6 +71,11 @@ func (m *Model) initialise(data *graphs.Dataset, o learn.Options) (err error) {
 	} else if len(data.EdgeColumns.Labels)+len(data.EdgeColumns.Attributes) > 0 {
 		o.Warn(fmt.Sprintf("backbone %s does not use the edges' labels or attributes", m.config.Backbone))
 	}
+	if m.config.Shells == 0 {
+		features.WarnOfPositions(data, o.Warn)
+	} else if l.Space, err = fitSpace(data); err != nil {
+		return err
+	}
 	nodes := 0
 	for _, g := range data.Graphs {
 		nodes += g.Nodes
@@ -93,7 +99,7 @@ func (m *Model) network() network {
 	c, l := m.config, m.learnt
 	return network{
 		refiner: backbone.Refiner{Kind: c.Backbone, Layers: c.Layers, Norm: backbone.Norm(c.Norm), Frequency: c.Frequency},
-		width:   c.Width, depth: c.Depth, exact: c.Exact,
+		width:   c.Width, depth: c.Depth, shells: c.Shells, exact: c.Exact,
 		policy: c.Policy, alpha: c.Alpha, observe: c.Observe, maximum: c.Readout == "max", paths: c.Paths,
 		nodeFeatures: l.Nodes.Width(), edgeFeatures: l.Edges.Width(), outputs: max(1, l.Outputs()),
 	}

@@ -11,7 +11,7 @@ import (
 // network is all that decides the computation, apart from the shapes of its inputs.
 type network struct {
 	refiner                 backbone.Refiner
-	width, depth            int
+	width, depth, shells    int
 	policy, alpha           float64
 	observe, maximum, exact bool
 	paths                   Paths
@@ -43,6 +43,10 @@ type chooser func(t int, logWeights, logPolicy *Node) move
 // run reads the tensors of [Model.inputs] from the front of in, and returns the beliefs b_0 to b_T.
 func (n network) run(p nn.Params, in []*Node) []belief {
 	g, in := backbone.Read(in, n.exact)
+	if n.shells > 0 {
+		g.Place(in[0], n.shells)
+		in = in[1:]
+	}
 	choose := follow(in[1:])
 	if n.depth > 0 && n.paths == Sample {
 		choose = n.filter(ConvertDType(in[1], g.Wide), ConvertDType(in[2], g.Wide))
@@ -57,6 +61,9 @@ func (n network) beliefs(p nn.Params, g *backbone.Graphs, scale *Node, choose ch
 	refine := func(p nn.Params, h *Node, m move) belief {
 		h = n.refiner.Refine(p.In("refine"), g, h)
 		pooled := Mul(g.Mean(h), scale)
+		if n.shells > 0 {
+			pooled = Add(pooled, g.Dipoles(p.In("dipoles"), h))
+		}
 		return belief{m, h, Add(pooled, backbone.MLP(p.In("summary"), pooled, n.width, n.width))}
 	}
 	// All particles are equal before the first individualisation, so one stands for them.
@@ -147,7 +154,11 @@ func (n network) head(p nn.Params, embedding *Node) *Node {
 func (n network) layout() (nn.Layout, error) {
 	return nn.Declare(func(g *Graph, p nn.Params) {
 		first, scale := Const(g, [][]int32{{0}}), Const(g, [][][]float32{{{1}}})
-		beliefs := n.beliefs(p, backbone.Placeholder(g, n.nodeFeatures, n.edgeFeatures), scale, func(_ int, logWeights, _ *Node) move {
+		one := backbone.Placeholder(g, n.nodeFeatures, n.edgeFeatures)
+		if n.shells > 0 {
+			one.Place(Const(g, [][][]float32{{{0, 0}, {0, 0}}}), n.shells)
+		}
+		beliefs := n.beliefs(p, one, scale, func(_ int, logWeights, _ *Node) move {
 			return move{parents: first, nodes: first, logWeights: logWeights}
 		})
 		embedding, _ := n.readout(beliefs)

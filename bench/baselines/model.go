@@ -50,6 +50,7 @@ func (a *architecture) newModel(settings ...string) (*model, error) {
 func (m *model) initialise(data *graphs.Dataset, expected []*graphs.Graph, o learn.Options) (err error) {
 	l := &m.learnt
 	l.Nodes, l.Edges = features.FitNodes(data), features.Encoder{Edges: true}
+	features.WarnOfPositions(data, o.Warn)
 	if m.arch.usesEdges {
 		l.Edges = features.FitEdges(data)
 	} else if len(data.EdgeColumns.Labels)+len(data.EdgeColumns.Attributes) > 0 {

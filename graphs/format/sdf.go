@@ -17,7 +17,7 @@ import (
 func readSDF(src *source, f *file) (*graphs.Dataset, error) {
 	p := sdfParser{labels: vocabulary{}, data: &graphs.Dataset{
 		Name:        f.stem(),
-		NodeColumns: graphs.Columns{Labels: []string{"element", "charge"}},
+		NodeColumns: graphs.Columns{Labels: []string{"element", "charge"}, Attributes: []string{"position_x", "position_y", "position_z"}},
 		EdgeColumns: graphs.Columns{Labels: []string{"bond"}, Attributes: []string{"distance"}},
 	}}
 	p.next = p.header
@@ -224,6 +224,13 @@ func (p *sdfParser) setCharges(values [][]byte) error {
 func (p *sdfParser) endMolecule() {
 	g := &graphs.Graph{Name: cmp.Or(p.name, strconv.Itoa(len(p.data.Graphs)+1)), Nodes: p.atoms}
 	g.NodeFeatures.Labels = [][]string{p.elements, p.charges}
+	for axis := range p.data.NodeColumns.Attributes {
+		column := make([]float64, p.atoms)
+		for atom, position := range p.positions {
+			column[atom] = position[axis]
+		}
+		g.NodeFeatures.Attributes = append(g.NodeFeatures.Attributes, column)
+	}
 	p.simple.setEdges(g, p.arcs, graphs.Features{Labels: [][]string{p.kinds}, Attributes: [][]float64{p.distances}})
 	p.data.Graphs = append(p.data.Graphs, g)
 	p.molecule = molecule{positions: p.positions[:0], arcs: p.arcs[:0], kinds: p.kinds[:0], distances: p.distances[:0]}

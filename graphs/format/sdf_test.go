@@ -36,9 +36,9 @@ $$$$
 var sdfSample = files{"m.sdf": sdfText, "m.sdf.csv": "mol_id,smiles,mu,gap\nthird,C,0,0\nsecond,N,3,4\nfirst,O,1.5,-2\n"}
 
 const sdfDump = `
-regression [mu gap] {[element charge] []} {[bond] [distance]}
-first "" [1.5 -2]: 3 {[[C O Cl] [0 -1 0]] []} [{0 1} {0 2}] [[5 3]][[double single]]
-second "" [3 4]: 2 {[[Na N] [2 0]] []} [] [[]][[]]
+regression [mu gap] {[element charge] [position_x position_y position_z]} {[bond] [distance]}
+first "" [1.5 -2]: 3 {[[C O Cl] [0 -1 0]] [[0 3 -1] [0 4 2] [0 0 2]]} [{0 1} {0 2}] [[5 3]][[double single]]
+second "" [3 4]: 2 {[[Na N] [2 0]] [[0 0] [0 0] [0 1]]} [] [[]][[]]
 Ignored 1 data item; targets come from a table beside the file.
 Ignored 1 row of targets without a molecule.
 Ignored the table's columns without numbers: smiles.`

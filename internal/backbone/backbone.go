@@ -41,11 +41,15 @@ type Refiner struct {
 }
 
 // Refine maps h [graphs, nodes, particles, width] to the same shape. Each
-// layer is the kind's Layer, the norm, the activation and a linear map.
+// layer is the kind's Layer, any messages through space, the norm, the activation and a linear map.
 func (r Refiner) Refine(p nn.Params, g *Graphs, h *Node) *Node {
 	for i := range r.Layers {
 		p := p.In("layer%d", i)
-		z := r.Norm.apply(p.In("norm"), g, kinds[r.Kind].Layer(p, g, h))
+		z := kinds[r.Kind].Layer(p, g, h)
+		if g.shells != nil {
+			z = Add(z, g.fromShells(p.In("shells"), h))
+		}
+		z = r.Norm.apply(p.In("norm"), g, z)
 		if r.Frequency > 0 {
 			z = wave(MulScalar(z, r.Frequency))
 		} else {

@@ -21,6 +21,10 @@ type Graphs struct {
 	from, to  *Node // [arcs, 1]: rows among the nodes of all graphs
 	live      *Node // [arcs, 1, 1]: 1 for an arc and 0 for padding
 	edges     *Node // [arcs, 1, features], or nil where edges have none
+
+	// These are nil until [Graphs.Place].
+	shells  *Node // [graphs, nodes·shells, nodes]: each node's share in each shell around another
+	squares *Node // [graphs, nodes, nodes]: of the distances
 }
 
 // Read takes the tensors of a [Batch] from the front of in.

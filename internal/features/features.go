@@ -19,7 +19,7 @@ const MaxCategories = 256
 // largest bounds a standardised attribute, so that an outlier cannot overflow float32 inside a network.
 const largest = 1e3
 
-// Encoder gives each label a one-hot code and standardises each attribute.
+// Encoder gives each label a one-hot code and standardises each attribute, but for the [PositionColumns].
 // A label that it does not know has the code of all zeros.
 type Encoder struct {
 	Edges      bool         `json:"edges,omitempty"` // encodes edges, not nodes
@@ -63,6 +63,9 @@ func fit(e Encoder, data *graphs.Dataset) Encoder {
 		e.Labels = append(e.Labels, Vocabulary{name, values})
 	}
 	for c, name := range columns.Attributes {
+		if e.isPosition(name) {
+			continue
+		}
 		var values []float64
 		for _, g := range data.Graphs {
 			values = append(values, e.of(g).Attributes[c]...)
@@ -151,10 +154,10 @@ func (e Encoder) Bind(data *graphs.Dataset, warn func(string)) (b Bound, err err
 	kind, have := e.columns(data)
 	want := e.Columns()
 	b.Encoder = e
-	if b.labels, err = match(kind+" label", want.Labels, have.Labels); err != nil {
+	if b.labels, err = match(kind+" label", want.Labels, have.Labels, func(string) bool { return false }); err != nil {
 		return b, err
 	}
-	if b.attributes, err = match(kind+" attribute", want.Attributes, have.Attributes); err != nil {
+	if b.attributes, err = match(kind+" attribute", want.Attributes, have.Attributes, e.isPosition); err != nil {
 		return b, err
 	}
 	unknown, example := 0, ""
@@ -176,7 +179,8 @@ func (e Encoder) Bind(data *graphs.Dataset, warn func(string)) (b Bound, err err
 	return b, nil
 }
 
-func match(kind string, want, have []string) ([]int, error) {
+// match refuses any column that is not wanted, unless it is spare.
+func match(kind string, want, have []string, spare func(column string) bool) ([]int, error) {
 	places := make([]int, len(want))
 	for i, name := range want {
 		if places[i] = slices.Index(have, name); places[i] < 0 {
@@ -184,7 +188,7 @@ func match(kind string, want, have []string) ([]int, error) {
 		}
 	}
 	for _, name := range have {
-		if !slices.Contains(want, name) {
+		if !slices.Contains(want, name) && !spare(name) {
 			return nil, fmt.Errorf("the data has a %s column %q, which the model was not trained with", kind, name)
 		}
 	}
