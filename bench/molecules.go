@@ -25,8 +25,8 @@ func moleculeRows(data string) []labelled {
 		filter.settings += " backbone=pna layers=2 pooling=mean shapes=4 weight_decay=0.1 average=0.998 epochs=14 draws=2"
 		filter.seeds, filter.cost, bareLayers = 3, 700, "4"
 	case qm9:
-		filter.settings += " width=64 layers=3 norm=none average=0.999 epochs=50 every=5"
-		filter.seeds, filter.cost, bareLayers = 1, 2500, "6"
+		filter.settings += " width=64 layers=3 norm=none shells=10 weight_decay=0.02 average=0.999 epochs=14 every=2 draws=2"
+		filter.seeds, filter.cost, bareLayers = 1, 1900, "6"
 	}
 	bare := filter
 	bare.name, bare.cost = "bare", filter.cost*2/3
