@@ -21,7 +21,7 @@ func (r *Results) scores(a arm, test string) scores {
 	last := runs[len(runs)-1]
 	s := scores{wanted: len(runs), folds: make([]float64, last.fold+1), digits: 1}
 	if a.data == qm9 {
-		s.digits = 3
+		s.digits = 4
 	}
 	for _, run := range runs {
 		if record := r.byPath[run.path()]; record != nil && !math.IsNaN(record.Score(test)) {
