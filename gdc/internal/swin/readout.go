@@ -24,9 +24,8 @@ func (c Config) readOut(p nn.Params, x, mask *Node) (adjacency, nodes *Node) {
 		pair = pair.then(p.In("read_out.2"), c.Width)
 		nodes = Mul(nn.MLP(p.In("readout_node_mlp"), c.rowMeans(pair, x, mask), c.Width, c.NodeOut), InsertAxes(mask, -1))
 		hidden := nn.GELU(pair.then(p.In("readout_adj_mlp.fc1"), c.Width).apply(x))
-		patches = nn.Linear(p.In("readout_adj_mlp.fc2"), hidden, 1)
+		patches = c.eachPair(p.In("readout_adj_mlp.fc2")).apply(hidden)
 	}
-	patches = Reshape(patches, nn.Dims(x)[0], nn.Dims(x)[1], nn.Dims(x)[2], -1)
 	adjacency = Mul(Squeeze(unfold(patches, c.Patch), -1), Mul(InsertAxes(mask, -1), InsertAxes(mask, 1)))
 	return MulScalar(Add(adjacency, Transpose(adjacency, 1, 2)), 0.5), nodes
 }
@@ -36,10 +35,18 @@ func (l linear) then(p nn.Params, out int) linear {
 	return linear{nn.Project(p, l.weight, out), nn.Linear(p, l.bias, out)}
 }
 
-// apply gives each pair of nodes its channels: [tokens·Patch·Patch, channels].
+// apply gives each of a token's pairs of nodes its channels: [rows, side, side, Patch·Patch·channels].
 func (l linear) apply(x *Node) *Node {
 	y := nn.Apply(x, Reshape(l.weight, nn.Channels(x), -1))
-	return nn.AddBias(Reshape(y, -1, nn.Channels(l.bias)), l.bias)
+	return nn.AddBias(y, Reshape(repeat(InsertAxes(l.bias, 0), nn.Channels(y)/nn.Channels(l.bias)), -1))
+}
+
+// eachPair is a layer from a pair's Width channels to one, as a block-diagonal matrix over all pairs of a token.
+// With a single column, XLA would fuse it with the loss's gradient, and compute that anew for every channel.
+func (c Config) eachPair(p nn.Params) linear {
+	weight := p.Get("weight", nn.FanIn(c.Width, 1), c.Width, 1)
+	blocks := Mul(InsertAxes(identity(weight, c.Patch*c.Patch), 1), InsertAxes(weight, 0))
+	return linear{blocks, p.Get("bias", nn.Init{}, 1)}
 }
 
 // rowMeans is the mean of pair.apply(x) along each node's row, with padding as 0: [rows, nodes, Width].

@@ -116,8 +116,16 @@ func (c Config) patches(p nn.Params, in Input) *Node {
 		x = Add(x, Transpose(spread(TransposeAllAxes(channels(1, 1+features), 0, 2, 1, 3)), 1, 2))
 		x = Add(x, spread(TransposeAllAxes(channels(1+features, 1+2*features), 1, 2, 0, 3)))
 	}
-	return nn.AddBias(x, p.Get("bias", nn.Init{}, c.Width))
+	return storeGradient(nn.AddBias(x, p.Get("bias", nn.Init{}, c.Width)))
 }
+
+// storeGradient is x, but makes XLA compute its gradient once. XLA would otherwise fuse the whole chain
+// that leads to it into each transposed use; it does not fuse through a matrix product.
+func storeGradient(x *Node) *Node {
+	return IdentityWithCustomGradient(x, func(_, v *Node) *Node { return nn.Apply(v, identity(v, nn.Channels(v))) })
+}
+
+func identity(like *Node, n int) *Node { return ConvertDType(Diagonal(like.Graph(), n), like.DType()) }
 
 // merge halves the side and doubles the channels.
 func merge(p nn.Params, x *Node) *Node {
