@@ -56,7 +56,7 @@ var summaries = map[string]string{
 	"brec":               "800 classification 7/0, 0+0 0+0",
 	"ogbg-molhiv":        "41127 classification 2/0, 9+0 3+0, 1×32901/4113/4113",
 	"ogbg-molesol":       "1128 regression 0/1, 9+0 3+0, 1×902/113/113",
-	"qm9":                "130659 regression 0/12, 2+0 1+1, 1×104529/13065/13065",
+	"qm9":                "130659 regression 0/12, 2+3 1+1, 1×104529/13065/13065",
 }
 
 var furtherChecks = map[string]func(*testing.T, *graphs.Dataset){
@@ -100,6 +100,13 @@ var furtherChecks = map[string]func(*testing.T, *graphs.Dataset){
 		g := data.Graphs[0]
 		if g.Target[0] != 0 || g.Target[11] != 6.469 || math.Abs(g.EdgeFeatures.Attributes[0][3]-1.09) > 0.005 {
 			t.Errorf("methane is %+v", g)
+		}
+		squared := 0.0
+		for _, axis := range g.NodeFeatures.Attributes {
+			squared += math.Pow(axis[1]-axis[2], 2)
+		}
+		if math.Abs(math.Sqrt(squared)-1.78) > 0.01 {
+			t.Errorf("two of methane's hydrogens are %g Å apart", math.Sqrt(squared))
 		}
 		if _, err := data.Folds(); err != nil {
 			t.Error(err)
