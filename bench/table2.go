@@ -24,7 +24,7 @@ func paperMethod(data, objective string, t test) arm {
 	}
 	switch data {
 	case kRegular:
-		a.folds = 1
+		a.folds, a.settings = 1, a.settings+" steps=800"
 	case proteins:
 		a.settings += " steps=2500"
 	default:

@@ -3,7 +3,6 @@ package gdc
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -97,7 +96,7 @@ func (a architecture) newBatch(rows, size, k int) *batch {
 		architecture: a, rows: rows, size: size, k: k,
 		x: make([]float32, length), weight: make([]float32, length), noise: make([]float32, length),
 		sigma: slices.Repeat([]float32{1}, rows), nodes: make([]float32, rows*size*(1+a.given)),
-		context: make([]float32, rows*(1+a.totals)), class: make([]int32, rows*k),
+		context: make([]float32, rows*a.contextWidth()), class: make([]int32, rows*k),
 	}
 }
 
@@ -135,20 +134,6 @@ func (b *batch) setGraph(row int, it *item, nodes []int) {
 	b.setContext(row, it)
 }
 
-// setContext writes what a crop hides of the graph: its node count, and each clean feature's
-// total, which for a label is the number of nodes that have it. Both are logarithms.
-func (b *batch) setContext(row int, it *item) {
-	context := b.context[row*(1+b.totals):]
-	context[0] = float32(math.Log(float64(it.Nodes+1) / 24))
-	for f := range b.totals {
-		total := 0.0
-		for v := range it.Nodes {
-			total += float64(max(0, it.codes[v*b.given+f]))
-		}
-		context[1+f] = float32(math.Log1p(total))
-	}
-}
-
 // setNoise draws a value for each of the row's free variables, in an order that padding does not change.
 func (b *batch) setNoise(row int, sigma float64, draw func() float64) {
 	b.sigma[row] = float32(sigma)
@@ -174,7 +159,7 @@ func (b *batch) tensors() []*backend.Tensor {
 		backend.Floats(b.noise, b.rows, b.variables(b.size)),
 		backend.Floats(b.sigma, b.rows),
 		backend.Floats(b.nodes, b.rows, b.size, 1+b.given),
-		backend.Floats(b.context, b.rows, 1+b.totals),
+		backend.Floats(b.context, b.rows, b.contextWidth()),
 		backend.Ints(b.class, b.rows, b.k),
 	}
 }

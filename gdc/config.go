@@ -66,6 +66,8 @@ type Config struct {
 	Features   Features  `json:"features"`
 	SizeAware  bool      `json:"size_aware"`  // tell the network the node count and which entries are padding
 	Totals     bool      `json:"totals"`      // with SizeAware, also tell it the clean features' sums over the whole graph
+	Emphasis   bool      `json:"emphasis"`    // centre the node count and the totals, and scale them up, so that they are learnt sooner
+	Degrees    int       `json:"degrees"`     // with SizeAware, it also counts the noisy graph's nodes of each degree, in graphs of up to this many nodes
 	NoiseMean  float64   `json:"noise_mean"`  // of ln σ
 	NoiseStd   float64   `json:"noise_std"`   // of ln σ
 	Draws      int       `json:"draws"`       // noise draws a graph and step, averaged inside the softmax
@@ -106,11 +108,11 @@ type Inference struct {
 // DefaultConfig returns a small network that trains in under a minute on two cores.
 func DefaultConfig() Config {
 	return Config{
-		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true, Totals: true,
+		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true, Totals: true, Emphasis: true, Degrees: 32,
 		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
 		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
 		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},
-		Training:  learn.Training{Steps: 800, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 5e-4},
+		Training:  learn.Training{Steps: 400, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 5e-4},
 		Inference: Inference{Method: Approx, Combine: Mean, Settle: 3, Noises: 1, ODESteps: 16, ODEEnd: 4, Sampling: 256},
 	}
 }
@@ -172,6 +174,7 @@ func (c Config) check() error {
 		settings.OneOf("select", c.Select, Clf, Den),
 		settings.OneOf("order", c.Order, OrderRandom, OrderNone, OrderDegree, OrderRefine, OrderBreadth),
 		settings.OneOf("features", c.Features, FeaturesClean, FeaturesDiffused, FeaturesNone),
+		settings.Between("degrees", c.Degrees, 0, 256),
 		settings.Between("noise_mean", c.NoiseMean, -6, 4),
 		settings.Between("noise_std", c.NoiseStd, 0, 4),
 		settings.Between("draws", c.Draws, 1, 64),

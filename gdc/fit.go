@@ -189,7 +189,7 @@ func (m *Model) FineTune(ctx context.Context, objective Objective, training lear
 	if m.learnt.weights == nil {
 		return nil, errUntrained
 	}
-	tuned := New(m.config)
+	tuned := &Model{config: m.config}
 	tuned.config.Objective, tuned.config.Select, tuned.config.Training, tuned.config.Pretrain = objective, Clf, training, 0
 	if err := tuned.config.check(); err != nil {
 		return nil, err

@@ -44,7 +44,13 @@ type learnt struct {
 var errUntrained = errors.New("the model has not been trained: call Fit or Load first")
 
 // New returns an untrained model. Fit reports faults in config.
-func New(config Config) *Model { return &Model{config: config.clone()} }
+// Under [Den] and [Sum] it turns Emphasis and Degrees off, since they make samples worse.
+func New(config Config) *Model {
+	if config.Objective != Clf {
+		config.Emphasis, config.Degrees = false, 0
+	}
+	return &Model{config: config.clone()}
+}
 
 // Config returns the model's settings.
 func (m *Model) Config() Config { return m.config.clone() }

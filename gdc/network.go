@@ -18,7 +18,9 @@ type architecture struct {
 	swin.Config     // its NodeOut counts the diffused features
 	given       int // clean features
 	totals      int // those of them whose totals the network is told: all or none
+	degrees     int // the most nodes of a graph whose degrees are counted
 	sizeAware   bool
+	emphasis    bool
 }
 
 func (m *Model) architecture() architecture {
@@ -35,6 +37,9 @@ func (m *Model) architecture() architecture {
 	if c.SizeAware && c.Totals {
 		a.totals = a.given
 	}
+	if c.SizeAware {
+		a.degrees, a.emphasis = c.Degrees, c.Emphasis
+	}
 	return a
 }
 
@@ -48,23 +53,44 @@ type inputs struct {
 	noise   *Node // [rows, variables]
 	sigma   *Node // [rows]
 	nodes   *Node // [rows, size, 1 + given]: the mask, and then the clean features
-	context *Node // [rows, 1 + totals]
+	context *Node // [rows, contextWidth]
 	class   *Node // [rows, K]
 }
 
 func readInputs(in []*Node) inputs { return inputs{in[0], in[1], in[2], in[3], in[4], in[5], in[6]} }
 
-// denoiser returns D for the batch's graphs and classes. The diagonal and the lower triangle are no variables.
+// mask is 1 for the real nodes: [rows, size].
+func (in inputs) mask() *Node { return Squeeze(SliceAxis(in.nodes, 2, AxisElem(0)), 2) }
+
+// matrix returns the part of x [rows, variables] that belongs to pairs of nodes: [rows, size, size].
+func (in inputs) matrix(x *Node) *Node {
+	size := nn.Dims(in.nodes)[1]
+	return Reshape(SliceAxis(x, 1, AxisRange(0, size*size)), -1, size, size)
+}
+
+// denoiser returns D for the batch's graphs and classes.
 func (a architecture) denoiser(p nn.Params, in inputs) edm.Denoiser {
+	return func(x, sigma *Node) *Node {
+		var context *Node
+		if a.sizeAware {
+			context = a.context(in, x, sigma)
+		}
+		return edm.Precondition(a.network(p, in, context))(x, sigma)
+	}
+}
+
+// network returns F. The diagonal and the lower triangle are no variables.
+func (a architecture) network(p nn.Params, in inputs, context *Node) func(x, cNoise *Node) *Node {
 	rows, size := nn.Dims(in.nodes)[0], nn.Dims(in.nodes)[1]
 	free := PositiveIndicator(in.weight)
-	return edm.Precondition(func(x, cNoise *Node) *Node {
+	return func(x, cNoise *Node) *Node {
 		x = Mul(x, free)
-		upper := Reshape(SliceAxis(x, 1, AxisRange(0, size*size)), rows, size, size)
+		upper := in.matrix(x)
 		net := swin.Input{
 			Adjacency: Add(upper, Transpose(upper, 1, 2)),
-			Mask:      Squeeze(SliceAxis(in.nodes, 2, AxisElem(0)), 2),
+			Mask:      in.mask(),
 			CNoise:    cNoise,
+			Context:   context,
 			Class:     in.class,
 		}
 		var columns []*Node
@@ -72,7 +98,7 @@ func (a architecture) denoiser(p nn.Params, in inputs) edm.Denoiser {
 			columns = append(columns, Reshape(SliceAxis(x, 1, AxisRangeToEnd(size*size)), rows, size, a.NodeOut))
 		}
 		if a.sizeAware {
-			columns, net.Context = append(columns, in.nodes), in.context // the mask serves as one more feature
+			columns = append(columns, in.nodes) // the mask serves as one more feature
 		} else if a.given > 0 {
 			columns = append(columns, SliceAxis(in.nodes, 2, AxisRangeToEnd(1)))
 		}
@@ -86,7 +112,7 @@ func (a architecture) denoiser(p nn.Params, in inputs) edm.Denoiser {
 			f = Concatenate([]*Node{f, Reshape(nodes, rows, -1, size*a.NodeOut)}, -1)
 		}
 		return Mul(f, InsertAxes(free, 1))
-	})
+	}
 }
 
 // errors returns each variable's part of L_DEN under each class: [rows, K, variables].
@@ -99,7 +125,7 @@ func (a architecture) layout() (nn.Layout, error) {
 	return nn.Declare(func(g *Graph, p nn.Params) {
 		zeros := func(dims ...int) *Node { return Zeros(g, shapes.Make(dtypes.Float32, dims...)) }
 		x := zeros(1, a.variables(a.Patch))
-		a.errors(p, inputs{x, x, x, zeros(1), zeros(1, a.Patch, 1+a.given), zeros(1, 1+a.totals), Const(g, [][]int32{{0}})})
+		a.errors(p, inputs{x, x, x, zeros(1), zeros(1, a.Patch, 1+a.given), zeros(1, a.contextWidth()), Const(g, [][]int32{{0}})})
 	})
 }
 

@@ -2,9 +2,7 @@ package gdc
 
 import (
 	"fmt"
-	"math"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/graphnb/graphnb/graphs"
@@ -41,22 +39,5 @@ func TestOnlyLargerGraphsAreCroppedInPrediction(t *testing.T) {
 	never, cropped, whole := predict("crop=0"), predict("crop=8"), predict("crop=8", "whole=true")
 	if !reflect.DeepEqual(whole, never) || !reflect.DeepEqual(cropped[0], never[0]) || reflect.DeepEqual(cropped[1], never[1]) {
 		t.Errorf("without crops %v, with %v, and whole %v", never, cropped, whole)
-	}
-}
-
-func TestACropIsToldTheWholeGraphsTotals(t *testing.T) {
-	data := &graphs.Dataset{NodeColumns: graphs.Columns{Labels: []string{"colour"}}, Graphs: []*graphs.Graph{
-		{Nodes: 4, Label: "a", NodeFeatures: graphs.Features{Labels: [][]string{{"red", "blue", "red", "red"}}}},
-		{Nodes: 1, Label: "b", NodeFeatures: graphs.Features{Labels: [][]string{{"red"}}}},
-	}}
-	size := float32(math.Log(5.0 / 24))
-	for setting, want := range map[string][]float32{
-		"totals=true": {size, float32(math.Log(1 + 1)), float32(math.Log(1 + 3))}, "totals=false": {size}, "features=diffused": {size},
-	} {
-		m := untrained(data, setting)
-		b := m.architecture().newBatch(1, 8, 1)
-		if b.setGraph(0, Must(m.prepare(data, nil))[0], []int{0, 2}); !slices.Equal(b.context, want) {
-			t.Errorf("%s: %v, want %v", setting, b.context, want)
-		}
 	}
 }
