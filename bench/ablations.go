@@ -4,7 +4,7 @@ import "slices"
 
 // Our defaults against the paper's method, one change at a time, at seed 0.
 
-var ablationSets = []string{imdb, proteins}
+var ablationSets = []string{imdb, imdbDegree, proteins}
 
 func ablationsOn(data string) []labelled {
 	base := ourDefaults(data)
@@ -13,6 +13,9 @@ func ablationsOn(data string) []labelled {
 		a := base
 		a.name, a.settings = name, settings
 		return a
+	}
+	if data == imdbDegree { // the only set with an attribute, and otherwise the same graphs
+		return []labelled{{"Our defaults", base}, {"No feature prior", changed("no-feature-prior", "feature_prior=false")}}
 	}
 	vote, rewired, cutoff := changed("vote", ""), changed("rewired", ""), "cutoff=128"
 	vote.tests, rewired.rewired = []test{{name: plainTest, settings: "combine=vote"}}, true
@@ -35,7 +38,7 @@ func ablationsOn(data string) []labelled {
 
 var ablations = experiment{
 	name: "ablations",
-	arms: each(slices.Concat(ablationsOn(imdb), ablationsOn(proteins)), func(a labelled) arm { return a.arm }),
+	arms: each(slices.Concat(ablationsOn(imdb), ablationsOn(imdbDegree), ablationsOn(proteins)), func(a labelled) arm { return a.arm }),
 	tables: func(r *Results) (tables []Table) {
 		for _, data := range ablationSets {
 			t := Table{

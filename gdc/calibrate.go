@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/graphnb/graphnb/graphs"
@@ -20,24 +18,27 @@ import (
 // calibrationOrders is how many orders of each validation graph Fit scores to calibrate.
 const calibrationOrders = 16
 
-// calibration turns scores into logits: score/Temperature + LogPrior.
+// calibration turns scores into logits: score/Temperature + LogPrior + FeatureWeight × the feature prior's logits.
 type calibration struct {
-	Temperature float64   `json:"temperature"`
-	LogPrior    []float64 `json:"log_prior"` // for each class, up to a constant
+	Temperature   float64   `json:"temperature"`
+	LogPrior      []float64 `json:"log_prior"` // for each class, up to a constant
+	FeatureWeight float64   `json:"feature_weight,omitempty"`
 }
 
-func (c calibration) logits(scores []float64) []float64 {
-	return floats.AddScaledTo(make([]float64, len(scores)), c.LogPrior, 1/c.Temperature, scores)
+func (c calibration) logits(scores, features []float64) []float64 {
+	logits := floats.AddScaledTo(make([]float64, len(scores)), c.LogPrior, 1/c.Temperature, scores)
+	floats.AddScaled(logits, c.FeatureWeight, features)
+	return logits
 }
 
 // logits applies the calibration of the model's method. Without one, only a true
 // log-likelihood gets the prior of Eq. 14: beside a mean error it would outvote the model.
-func (m *Model) logits(scores []float64) []float64 {
+func (m *Model) logits(scores, features []float64) []float64 {
 	if c, ok := m.learnt.Calibration[m.config.Method]; ok {
-		return c.logits(scores)
+		return c.logits(scores, features)
 	}
 	if m.config.Method == Exact {
-		return calibration{1, m.logPrior()}.logits(scores)
+		return calibration{Temperature: 1, LogPrior: m.logPrior()}.logits(scores, features)
 	}
 	return floats.ScaleTo(make([]float64, len(scores)), m.config.errorScale(), scores)
 }
@@ -53,7 +54,7 @@ func (m *Model) logPrior() []float64 {
 }
 
 // Calibrated returns a model with the same weights whose probabilities, under
-// its present [Inference], use a temperature and a class prior fitted on valid.
+// its present [Inference], use a temperature, a class prior and a weight of the feature prior fitted on valid.
 // Fit does this for [Approx] unless Config.Calibrate is off.
 func (m *Model) Calibrated(ctx context.Context, valid *graphs.Dataset, options ...learn.Option) (*Model, error) {
 	s, items, err := m.start(ctx, valid, options)
@@ -87,21 +88,25 @@ func (m *Model) calibrate(ctx context.Context, inference Inference, items []*ite
 		return err
 	}
 	defer s.close()
-	scores, classes := make([][]float64, len(items)), make([]int, len(items))
+	examples := make([]example, len(items))
 	var fault error
 	err = s.draw(ctx, items, s.inference("calibrating"), func(i int, t *tally) {
-		scores[i], classes[i], fault = t.mean(), items[i].class, cmp.Or(fault, t.check())
+		examples[i], fault = example{t.mean(), m.featureLogits(items[i]), items[i].class}, cmp.Or(fault, t.check())
 	})
 	if err = cmp.Or(err, fault); err != nil {
 		return err
 	}
 
 	// Logits trained by L_CLF hold the prior already, and a hundred graphs can say little more about it.
-	expected, spread := make([]float64, len(m.learnt.Classes)), 0.15
-	if inference.Method == Exact || m.config.Objective == Den {
-		expected, spread = m.logPrior(), 1
+	// They hold much of the feature prior too, which therefore counts half.
+	expected, spread := calibration{LogPrior: make([]float64, len(m.learnt.Classes))}, 0.15
+	if m.learnt.Prior != nil {
+		expected.FeatureWeight = 0.5
 	}
-	fitted, err := fitCalibration(scores, classes, expected, spread)
+	if inference.Method == Exact || m.config.Objective == Den {
+		expected.LogPrior, spread = m.logPrior(), 1
+	}
+	fitted, err := fitCalibration(ctx, examples, expected, spread)
 	if err != nil {
 		return err
 	}
@@ -111,45 +116,47 @@ func (m *Model) calibrate(ctx context.Context, inference Inference, items []*ite
 	return nil
 }
 
+// example is what calibration knows of one validation graph.
+type example struct {
+	scores, features []float64 // the network's mean scores, and the feature prior's logits
+	class            int
+}
+
 // fitCalibration maximises the posterior of the true classes. Each class's log prior is
-// N(expected, spread²) beforehand. The log temperature has a wide normal prior about the
-// scores' own scale, which keeps it finite when every validation graph is right.
-func fitCalibration(scores [][]float64, classes []int, expected []float64, spread float64) (calibration, error) {
-	const temperatureSpread = 2
-	centred, unit := make([][]float64, len(scores)), 0.0
-	for i, s := range scores {
-		centred[i] = slices.Clone(s)
-		floats.AddConst(-stat.Mean(s, nil), centred[i])
-		unit += floats.Dot(centred[i], centred[i]) / float64(len(s)*len(scores))
+// N(expected.LogPrior, spread²) beforehand, and the feature prior's weight is near expected's. The log temperature
+// has a wide normal prior about the scores' own scale, which keeps it finite when every validation graph is right.
+func fitCalibration(ctx context.Context, examples []example, expected calibration, spread float64) (calibration, error) {
+	const temperatureSpread, weightSpread = 2, 0.3
+	centred, unit := make([][]float64, len(examples)), 0.0
+	for i, e := range examples {
+		centred[i] = slices.Clone(e.scores)
+		floats.AddConst(-stat.Mean(e.scores, nil), centred[i])
+		unit += floats.Dot(centred[i], centred[i]) / float64(len(e.scores)*len(examples))
 	}
 	unit = cmp.Or(math.Sqrt(unit), 1)
-	at := func(x []float64) calibration { return calibration{unit * math.Exp(x[0]), x[1:]} }
+	at := func(x []float64) calibration {
+		return calibration{Temperature: unit * math.Exp(x[0]), FeatureWeight: x[1], LogPrior: x[2:]}
+	}
+	means := slices.Concat([]float64{0, expected.FeatureWeight}, expected.LogPrior)
+	spreads := slices.Concat([]float64{temperatureSpread, weightSpread}, slices.Repeat([]float64{spread}, len(expected.LogPrior)))
 
-	evaluate := func(gradient, x []float64) float64 {
-		c := at(x)
-		loss := x[0] * x[0] / (2 * temperatureSpread * temperatureSpread)
-		gradient[0] = x[0] / (temperatureSpread * temperatureSpread)
-		for class, prior := range c.LogPrior {
-			z := (prior - expected[class]) / spread
-			loss, gradient[1+class] = loss+z*z/2, z/spread
+	best, err := minimise(ctx, means, len(examples), func(gradient, x []float64) (loss float64) {
+		for i := range x {
+			z := (x[i] - means[i]) / spreads[i]
+			loss, gradient[i] = loss+z*z/2, z/spreads[i]
 		}
-		for i, s := range centred {
-			logits := c.logits(s)
-			loss += floats.LogSumExp(logits) - logits[classes[i]]
-			residual := softmax(logits)
-			residual[classes[i]]--
-			floats.Add(gradient[1:], residual)
-			gradient[0] -= floats.Dot(residual, s) / c.Temperature
+		c := at(x)
+		for i, e := range examples {
+			surprise, residual := crossEntropy(c.logits(centred[i], e.features), e.class)
+			loss += surprise
+			gradient[0] -= floats.Dot(residual, centred[i]) / c.Temperature
+			gradient[1] += floats.Dot(residual, e.features)
+			floats.Add(gradient[2:], residual)
 		}
 		return loss
+	})
+	if err != nil {
+		return calibration{}, err
 	}
-	scratch := make([]float64, 1+len(expected))
-	result, err := optimize.Minimize(optimize.Problem{
-		Func: func(x []float64) float64 { return evaluate(scratch, x) },
-		Grad: func(gradient, x []float64) { evaluate(gradient, x) },
-	}, append([]float64{0}, expected...), &optimize.Settings{GradientThreshold: 1e-6 * float64(len(scores))}, &optimize.LBFGS{})
-	if result == nil { // with a result, an error says only that rounding ended the line search at the best point so far
-		return calibration{}, fmt.Errorf("calibrating: %w", err)
-	}
-	return at(result.X), nil
+	return at(best), nil
 }

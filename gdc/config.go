@@ -58,25 +58,26 @@ const (
 
 // Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
 type Config struct {
-	Objective  Objective `json:"objective"`
-	Pretrain   int       `json:"pretrain"`  // epochs under L_DEN, which Objective then fine-tunes
-	Sharpness  float64   `json:"sharpness"` // under Den and Sum, what the mean errors are multiplied by to make logits
-	Select     Objective `json:"select"`    // the objective whose validation loss chooses the checkpoint; the paper's is Clf
-	Order      Order     `json:"order"`
-	Features   Features  `json:"features"`
-	SizeAware  bool      `json:"size_aware"`  // tell the network the node count and which entries are padding
-	Totals     bool      `json:"totals"`      // with SizeAware, also tell it the clean features' sums over the whole graph
-	Emphasis   bool      `json:"emphasis"`    // centre the node count and the totals, and scale them up, so that they are learnt sooner
-	Degrees    int       `json:"degrees"`     // with SizeAware, it also counts the noisy graph's nodes of each degree, in graphs of up to this many nodes
-	NoiseMean  float64   `json:"noise_mean"`  // of ln σ
-	NoiseStd   float64   `json:"noise_std"`   // of ln σ
-	Draws      int       `json:"draws"`       // noise draws a graph and step, averaged inside the softmax
-	ValidDraws int       `json:"valid_draws"` // orders a graph at each validation, the same every time
-	Calibrate  bool      `json:"calibrate"`   // fit a temperature and the class prior on the validation graphs
-	Buckets    []int     `json:"buckets"`     // the node counts that graphs are padded to; the last is the limit
-	Crop       int       `json:"crop"`        // training sees this many nodes of a larger graph; 0 for all
-	Whole      bool      `json:"whole"`       // approximate inference sees all of a larger graph, and not a fresh crop with each order
-	Cutoff     int       `json:"cutoff"`      // skip larger graphs in training and decline them in prediction; 0 for none
+	Objective    Objective `json:"objective"`
+	Pretrain     int       `json:"pretrain"`  // epochs under L_DEN, which Objective then fine-tunes
+	Sharpness    float64   `json:"sharpness"` // under Den and Sum, what the mean errors are multiplied by to make logits
+	Select       Objective `json:"select"`    // the objective whose validation loss chooses the checkpoint; the paper's is Clf
+	Order        Order     `json:"order"`
+	Features     Features  `json:"features"`
+	SizeAware    bool      `json:"size_aware"`    // tell the network the node count and which entries are padding
+	Totals       bool      `json:"totals"`        // with SizeAware, also tell it the clean features' sums over the whole graph
+	Emphasis     bool      `json:"emphasis"`      // centre the node count and the totals, and scale them up, so that they are learnt sooner
+	Degrees      int       `json:"degrees"`       // with SizeAware, it also counts the noisy graph's nodes of each degree, in graphs of up to this many nodes
+	NoiseMean    float64   `json:"noise_mean"`    // of ln σ
+	NoiseStd     float64   `json:"noise_std"`     // of ln σ
+	Draws        int       `json:"draws"`         // noise draws a graph and step, averaged inside the softmax
+	ValidDraws   int       `json:"valid_draws"`   // orders a graph at each validation, the same every time
+	Calibrate    bool      `json:"calibrate"`     // fit a temperature and the class prior on the validation graphs
+	FeaturePrior bool      `json:"feature_prior"` // with Calibrate and SizeAware, and if nodes have clean attributes, the prior depends on the features' histograms
+	Buckets      []int     `json:"buckets"`       // the node counts that graphs are padded to; the last is the limit
+	Crop         int       `json:"crop"`          // training sees this many nodes of a larger graph; 0 for all
+	Whole        bool      `json:"whole"`         // approximate inference sees all of a larger graph, and not a fresh crop with each order
+	Cutoff       int       `json:"cutoff"`        // skip larger graphs in training and decline them in prediction; 0 for none
 
 	Network
 	learn.Training
@@ -109,7 +110,7 @@ type Inference struct {
 func DefaultConfig() Config {
 	return Config{
 		Objective: Clf, Sharpness: 20, Select: Clf, Order: OrderDegree, Features: FeaturesClean, SizeAware: true, Totals: true, Emphasis: true, Degrees: 32,
-		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true,
+		NoiseMean: -1.2, NoiseStd: 1.2, Draws: 1, ValidDraws: 4, Calibrate: true, FeaturePrior: true,
 		Buckets: []int{16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}, Crop: 32,
 		Network:   Network{Width: 24, Depths: []int{1, 1}, Heads: 3, Patch: 4, Window: 4, Embedding: 64},
 		Training:  learn.Training{Steps: 400, Batch: 32, LearningRate: 2e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: 5e-4},

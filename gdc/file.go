@@ -81,6 +81,9 @@ func (m *Model) checkLoaded() error {
 			return errors.New("its calibration does not match its classes")
 		}
 	}
+	if err := l.Prior.check(l.Nodes.Width(), classes); err != nil {
+		return err
+	}
 	for _, n := range slices.Concat(l.Templates...) {
 		if n < 0 || n > slices.Max(m.config.Buckets) {
 			return fmt.Errorf("it lists a training graph of %d nodes", n)

@@ -91,6 +91,11 @@ func (m *Model) train(ctx context.Context, base *Model, trainData, validData *gr
 		return err
 	}
 	m.learnt.weights, m.learnt.Curve = result.Weights, result.Curve
+	if m.wantsFeaturePrior() {
+		if m.learnt.Prior, err = fitFeaturePrior(ctx, trainItems, m.learnt.Nodes.Width(), len(m.learnt.Classes)); err != nil {
+			return err
+		}
+	}
 	if c.Calibrate {
 		err = m.calibrate(ctx, Inference{Method: Approx, Orders: calibrationOrders, Noises: 1}, accepted(validItems), o)
 	}

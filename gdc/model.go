@@ -36,6 +36,7 @@ type learnt struct {
 	Layout      nn.Layout              `json:"layout"`
 	Curve       []learn.Point          `json:"curve"`
 	Calibration map[Method]calibration `json:"calibration"`
+	Prior       *featurePrior          `json:"feature_prior,omitempty"`
 	Templates   [][]int                `json:"templates"` // for each class, node counts of training graphs
 	given       []float32              // the templates' clean features, one after another
 	weights     []float32

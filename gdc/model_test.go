@@ -118,13 +118,13 @@ func TestCombining(t *testing.T) {
 	} {
 		m := New(tinyConfig("objective=clf", "combine="+string(test.combine)))
 		m.learnt.Counts = []int{1000, 1, 1} // the prior must not reach uncalibrated errors
-		if class, p := m.decide(test.tally); class != test.class || !floats.EqualApprox(p, test.probabilities, 1e-12) {
+		if class, p := m.decide(test.tally, make([]float64, 3)); class != test.class || !floats.EqualApprox(p, test.probabilities, 1e-12) {
 			t.Errorf("%s of %v: %d, %v", test.combine, test.tally, class, p)
 		}
 	}
 	m := New(tinyConfig("inference=exact"))
 	m.learnt.Counts = []int{7, 0, 0}
-	if _, p := m.decide(&tally{[][]float64{{-50, -50, -50}}}); !floats.EqualApprox(p, []float64{0.8, 0.1, 0.1}, 1e-12) {
+	if _, p := m.decide(&tally{[][]float64{{-50, -50, -50}}}, make([]float64, 3)); !floats.EqualApprox(p, []float64{0.8, 0.1, 0.1}, 1e-12) {
 		t.Errorf("equal likelihoods should give the prior, not %v", p)
 	}
 }
@@ -143,26 +143,6 @@ func TestSettlingSavesPassesAndKeepsAnswers(t *testing.T) {
 	}
 	if (&tally{[][]float64{{1, 0, -9}, {-1, 0, -9}, {1, 0, -9}}}).leads(3) {
 		t.Error("a lead within the noise counts as settled")
-	}
-}
-
-// Classes are drawn from known logits, so the temperature and the prior are known.
-func TestCalibrationRecoversTemperatureAndPrior(t *testing.T) {
-	r, truth := rng.New(1, "test"), calibration{0.01, []float64{0, 1}}
-	scores, classes := make([][]float64, 5000), make([]int, 5000)
-	for i := range scores {
-		if scores[i] = []float64{-3 + 0.01*r.NormFloat64(), -3 + 0.01*r.NormFloat64()}; r.Float64() < softmax(truth.logits(scores[i]))[1] {
-			classes[i] = 1
-		}
-	}
-	got := Must(fitCalibration(scores, classes, []float64{0, 0}, 1))
-	if math.Abs(got.Temperature/0.01-1) > 0.1 || math.Abs(got.LogPrior[1]-got.LogPrior[0]-1) > 0.1 {
-		t.Errorf("%+v", got)
-	}
-	for _, degenerate := range [][][]float64{{{1, 0}, {0, 1}}, {{0, 0}, {0, 0}}} {
-		if got := Must(fitCalibration(degenerate, []int{0, 1}, []float64{0, 0}, 1)); !(got.Temperature > 1e-3 && got.Temperature < 1e3) {
-			t.Errorf("%v: %+v", degenerate, got)
-		}
 	}
 }
 

@@ -64,7 +64,7 @@ func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int,
 
 	plan := s.inference("predicting")
 	if m.config.Settle > 0 {
-		plan.settled = func(t *tally) bool { return t.apply(m.ballot).leads(m.config.Settle) }
+		plan.settled = func(it *item, t *tally) bool { return m.ballots(t, m.featureLogits(it)).leads(m.config.Settle) }
 	}
 	var fault error
 	err = s.draw(ctx, accepted(items), plan, func(i int, t *tally) {
@@ -72,10 +72,11 @@ func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int,
 			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", data.GraphName(places[i]), err))
 			return
 		}
+		features := m.featureLogits(items[places[i]])
 		for n, count := range counts {
 			p, first := &predictions[n][places[i]], &tally{t.scores[:min(count, len(t.scores))]}
 			var class int
-			class, p.Probabilities = m.decide(first)
+			class, p.Probabilities = m.decide(first, features)
 			p.Label, p.Passes = classes[class], len(first.scores)*len(classes)*m.config.passes()
 		}
 	})
@@ -127,24 +128,26 @@ func (i Inference) passes() int {
 	return i.Noises
 }
 
-// ballot is what one order's scores add to the answer: a vote, or logits.
-func (m *Model) ballot(scores []float64) []float64 {
-	logits := m.logits(scores)
-	if m.config.Combine == Mean {
-		return logits
-	}
-	vote := make([]float64, len(logits))
-	vote[floats.MaxIdx(logits)] = 1
-	return vote
+// ballots returns what each order's scores add to the answer: a vote, or logits.
+func (m *Model) ballots(t *tally, features []float64) *tally {
+	return t.apply(func(scores []float64) []float64 {
+		logits := m.logits(scores, features)
+		if m.config.Combine == Mean {
+			return logits
+		}
+		vote := make([]float64, len(logits))
+		vote[floats.MaxIdx(logits)] = 1
+		return vote
+	})
 }
 
 // decide combines a graph's orders. The mean score breaks a tied vote.
-func (m *Model) decide(t *tally) (class int, probabilities []float64) {
-	logits := m.logits(t.mean())
+func (m *Model) decide(t *tally, features []float64) (class int, probabilities []float64) {
+	logits := m.logits(t.mean(), features)
 	if m.config.Combine == Mean {
 		return floats.MaxIdx(logits), softmax(logits)
 	}
-	shares := t.apply(m.ballot).mean()
+	shares := m.ballots(t, features).mean()
 	for c := range shares {
 		if cmp.Or(cmp.Compare(shares[c], shares[class]), cmp.Compare(logits[c], logits[class])) > 0 {
 			class = c

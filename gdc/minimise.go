@@ -1,0 +1,33 @@
+package gdc
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+)
+
+// minimise finds the minimum of a smooth loss that is a sum over so many graphs. evaluate also writes the gradient.
+func minimise(ctx context.Context, start []float64, graphs int, evaluate func(gradient, x []float64) float64) ([]float64, error) {
+	scratch := make([]float64, len(start))
+	result, err := optimize.Minimize(optimize.Problem{
+		Func:   func(x []float64) float64 { return evaluate(scratch, x) },
+		Grad:   func(gradient, x []float64) { evaluate(gradient, x) },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
+	}, start, &optimize.Settings{GradientThreshold: 1e-6 * float64(graphs), MajorIterations: 500}, &optimize.LBFGS{})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if result == nil { // with a result, an error says only that rounding ended the line search at the best point so far
+		return nil, fmt.Errorf("calibrating: %w", err)
+	}
+	return result.X, nil
+}
+
+// crossEntropy returns the loss of logits when class is true, and its gradient.
+func crossEntropy(logits []float64, class int) (loss float64, gradient []float64) {
+	gradient = softmax(logits)
+	gradient[class]--
+	return floats.LogSumExp(logits) - logits[class], gradient
+}
