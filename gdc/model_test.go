@@ -194,14 +194,20 @@ func TestSettings(t *testing.T) {
 	WantError(t, New(Config{}).Fit(t.Context(), Data(1, 6, false), Data(1, 6, false)), "objective")
 }
 
-// The fixture holds a tiny trained model and its predictions, as format 1 was first written.
+// Each fixture is a tiny trained model in format 1, with its predictions. The second has a feature prior.
 func TestOpensFormat1(t *testing.T) {
-	m := Must(Load("testdata/v1.model"))
+	for _, name := range []string{"v1", "v1-prior"} {
+		t.Run(name, func(t *testing.T) { checkFixture(t, filepath.Join("testdata", name)) })
+	}
+}
+
+func checkFixture(t *testing.T, stem string) {
+	m := Must(Load(stem + ".model"))
 	var fixture struct {
 		Data        *graphs.Dataset
 		Predictions []learn.Prediction
 	}
-	Must(0, json.Unmarshal(Must(os.ReadFile("testdata/v1.json")), &fixture))
+	Must(0, json.Unmarshal(Must(os.ReadFile(stem+".json")), &fixture))
 	for i, p := range Must(m.Predict(t.Context(), fixture.Data)) {
 		if want := fixture.Predictions[i]; p.Label != want.Label || !floats.EqualApprox(p.Probabilities, want.Probabilities, 1e-3) {
 			t.Errorf("%+v, want %+v", p, want)
