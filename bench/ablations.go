@@ -38,7 +38,7 @@ func ablationsOn(data string) []labelled {
 
 var ablations = experiment{
 	name: "ablations",
-	arms: each(slices.Concat(ablationsOn(imdb), ablationsOn(imdbDegree), ablationsOn(proteins)), func(a labelled) arm { return a.arm }),
+	arms: each(slices.Concat(each(ablationSets, ablationsOn)...), func(a labelled) arm { return a.arm }),
 	tables: func(r *Results) (tables []Table) {
 		for _, data := range ablationSets {
 			t := Table{

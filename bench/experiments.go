@@ -55,12 +55,12 @@ func runsOf(chosen []experiment, p Profile) (runs []run) {
 	return runs
 }
 
-// each returns the arms that makers make of each value.
-func each[T any](values []T, makers ...func(T) arm) (arms []arm) {
-	for _, makeArm := range makers {
+// each returns what makers make of each value.
+func each[T, U any](values []T, makers ...func(T) U) (made []U) {
+	for _, maker := range makers {
 		for _, value := range values {
-			arms = append(arms, makeArm(value))
+			made = append(made, maker(value))
 		}
 	}
-	return arms
+	return made
 }

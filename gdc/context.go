@@ -17,6 +17,9 @@ const (
 // contextWidth is the length of a graph's row in [inputs].context.
 func (a architecture) contextWidth() int { return 2 + a.totals }
 
+// logSize is the logarithm of the node count, about 0 for a small graph.
+func (it *item) logSize() float64 { return math.Log(float64(it.Nodes+1) / 24) }
+
 // setContext writes what a crop hides of the graph: its node count, and each clean feature's total, which for
 // a label is the number of nodes that have it. Both are logarithms.
 // The last entry is 1 if the graph is small enough for its degrees to be counted.
@@ -25,7 +28,7 @@ func (b *batch) setContext(row int, it *item) {
 	if b.emphasis {
 		gain, centre = sizeGain, 2
 	}
-	context[0] = float32(gain * math.Log(float64(it.Nodes+1)/24))
+	context[0] = float32(gain * it.logSize())
 	for f := range b.totals {
 		total := 0.0
 		for v := range it.Nodes {

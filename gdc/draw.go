@@ -42,8 +42,8 @@ type drawing struct {
 	score   scorer
 	orders  int
 	crop    int
-	settled func(*item, *tally) bool // may stop a graph early; nil draws all orders
-	stage   string                   // for progress; "" reports none
+	settled func(i int, t *tally) bool // may stop a graph early; nil draws all orders
+	stage   string                     // for progress; "" reports none
 }
 
 // firstRound is the fewest orders from which a standard error is trusted.
@@ -84,7 +84,7 @@ func (s *session) draw(ctx context.Context, items []*item, plan drawing, done fu
 				}
 				drawn += count
 				active = slices.DeleteFunc(active, func(i int) bool {
-					if drawn < plan.orders && !plan.settled(items[i], tallies[i]) {
+					if drawn < plan.orders && !plan.settled(i, tallies[i]) {
 						return false
 					}
 					done(i, tallies[i])

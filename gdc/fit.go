@@ -178,7 +178,8 @@ func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy flo
 			loss -= logits[items[i].class]
 		} else {
 			floats.Scale(s.config.errorScale(), logits)
-			loss += floats.LogSumExp(logits) - logits[items[i].class]
+			surprise, _ := crossEntropy(logits, items[i].class)
+			loss += surprise
 		}
 		if floats.MaxIdx(logits) == items[i].class {
 			accuracy++

@@ -3,6 +3,7 @@ package gdc
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -10,10 +11,21 @@ import (
 
 // minimise finds the minimum of a smooth loss that is a sum over so many graphs. evaluate also writes the gradient.
 func minimise(ctx context.Context, start []float64, graphs int, evaluate func(gradient, x []float64) float64) ([]float64, error) {
-	scratch := make([]float64, len(start))
+	// The optimiser asks for a point's loss and its gradient in two calls, and one pass gives both.
+	var point []float64
+	loss, slope := 0.0, make([]float64, len(start))
+	visit := func(x []float64) float64 {
+		if !slices.Equal(x, point) {
+			point, loss = slices.Clone(x), evaluate(slope, x)
+		}
+		return loss
+	}
 	result, err := optimize.Minimize(optimize.Problem{
-		Func:   func(x []float64) float64 { return evaluate(scratch, x) },
-		Grad:   func(gradient, x []float64) { evaluate(gradient, x) },
+		Func: visit,
+		Grad: func(gradient, x []float64) {
+			visit(x)
+			copy(gradient, slope)
+		},
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, start, &optimize.Settings{GradientThreshold: 1e-6 * float64(graphs), MajorIterations: 500}, &optimize.LBFGS{})
 	if ctx.Err() != nil {

@@ -52,10 +52,11 @@ func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int,
 			predictions[n][i] = learn.Prediction{Graph: data.GraphName(i), Probabilities: softmax(make([]float64, len(classes)))}
 		}
 	}
-	var places []int // of the accepted graphs
+	var places []int         // of the accepted graphs
+	var features [][]float64 // their logits under the feature prior
 	for i, it := range items {
 		if !it.declined {
-			places = append(places, i)
+			places, features = append(places, i), append(features, m.featureLogits(it))
 		}
 	}
 	if len(places) < len(items) {
@@ -64,7 +65,7 @@ func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int,
 
 	plan := s.inference("predicting")
 	if m.config.Settle > 0 {
-		plan.settled = func(it *item, t *tally) bool { return m.ballots(t, m.featureLogits(it)).leads(m.config.Settle) }
+		plan.settled = func(i int, t *tally) bool { return m.ballots(t, features[i]).leads(m.config.Settle) }
 	}
 	var fault error
 	err = s.draw(ctx, accepted(items), plan, func(i int, t *tally) {
@@ -72,11 +73,10 @@ func (m *Model) predict(ctx context.Context, data *graphs.Dataset, counts []int,
 			fault = cmp.Or(fault, fmt.Errorf("graph %s: %w", data.GraphName(places[i]), err))
 			return
 		}
-		features := m.featureLogits(items[places[i]])
 		for n, count := range counts {
 			p, first := &predictions[n][places[i]], &tally{t.scores[:min(count, len(t.scores))]}
 			var class int
-			class, p.Probabilities = m.decide(first, features)
+			class, p.Probabilities = m.decide(first, features[i])
 			p.Label, p.Passes = classes[class], len(first.scores)*len(classes)*m.config.passes()
 		}
 	})

@@ -36,7 +36,7 @@ type term struct {
 }
 
 func (p *featurePrior) terms(it *item) []term {
-	terms, first := []term{{0, 1}, {1, math.Log(float64(it.Nodes+1) / 24)}}, 2
+	terms, first := []term{{0, 1}, {1, it.logSize()}}, 2
 	for f, cuts := range p.Cuts {
 		counts := make([]float64, 1+len(cuts))
 		for v := range it.Nodes {
