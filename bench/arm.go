@@ -29,11 +29,12 @@ type arm struct {
 	folds, seeds int
 	cost         float64 // rough seconds a run on one core under CPU, for estimates and shards
 
-	tests   []test // nil means the model's own prediction on the test part
-	rewired bool   // edges are shuffled, with the degrees kept
-	pairs   bool   // no training, but the isomorphism test
-	noSmoke bool   // others that are like it stand for it under Smoke
-	keep    bool   // the first run's model is stored beside the records
+	tests    []test // nil means the model's own prediction on the test part
+	rewired  bool   // edges are shuffled, with the degrees kept
+	pairs    bool   // no training, but the isomorphism test
+	noSmoke  bool   // others that are like it stand for it under Smoke
+	denoises bool   // its record also holds the model's L_DEN on the validation graphs
+	keep     bool   // the first run's model is stored beside the records
 }
 
 // with returns a under another name, with further settings.
@@ -99,6 +100,8 @@ func (r run) changes() []string {
 	case r.profile == Paper:
 		list += " " + r.paper
 	case r.profile != Smoke:
+	case strings.Contains(list, "preset=equivariant"):
+		list += " width=8 layers=1 buckets=32 epochs=2 orders=4"
 	case r.model == "gdc":
 		list += " width=12 heads=1 depths=1 embedding=16 buckets=32 epochs=2 orders=4 ode_steps=2"
 	case r.pairs && r.model == "pfgnn":

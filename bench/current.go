@@ -66,12 +66,15 @@ type caveat struct {
 var caveats = []caveat{
 	{"†", "stale", "Recorded with an earlier version of the model, and not yet run again.", func(r run, record *Record) bool {
 		v, _ := r.version() // a test checks the settings of all runs
-		return !v.made(record)
+		return !v.made(record) && !onCrops(r, record)
 	}},
-	{"‡", "on crops", "Trained on crops of 32 nodes and tested on whole graphs, where the paper trains on whole graphs.", func(r run, record *Record) bool {
-		crop, _ := record.Settings["crop"].(float64)
-		return crop > 0 && record.Settings["whole"] == true && r.data != kRegular // whose graphs fit in a crop
-	}},
+	{"‡", "on crops", "Trained on crops of 32 nodes and tested on whole graphs, where the paper trains on whole graphs.", onCrops},
+}
+
+// onCrops reports a record of the paper's method that was trained on crops. It is stale too, for that reason.
+func onCrops(r run, record *Record) bool {
+	crop, _ := record.Settings["crop"].(float64)
+	return crop > 0 && record.Settings["whole"] == true && r.data != kRegular // whose graphs fit in a crop
 }
 
 // caveatsOf returns the marks and the words for an arm's records, each ready to follow a text.

@@ -78,7 +78,8 @@ func headlineTable(r *Results) Table {
 	quote := func(data string) string { return published("table1", data, paperRow).value }
 	t.Rows = [][]string{append([]string{"The diffusion paper, as published"}, each(realSets, quote)...)}
 	labels := map[string]string{
-		"Our defaults": "`gdc` with our defaults", paperRow: "The paper's method, rerun on a small network", "WL kernel": "`wl`", "Forest": "`forest`",
+		"Our defaults": "`gdc` with our defaults", paperRow: "The paper's method, rerun on a small network", equivariantRow: "`gdc` with `preset=equivariant`",
+		"WL kernel": "`wl`", "Forest": "`forest`",
 		"Structure-agnostic": "A model that ignores the edges", "GIN": "GIN",
 	}
 	for _, row := range table1Rows {

@@ -45,6 +45,12 @@ func (r run) trainAndTest(ctx context.Context, data *graphs.Dataset, record *Rec
 		}
 		record.Deviations = append(record.Deviations, stat.PopStdDev(values, nil))
 	}
+	if r.denoises {
+		loss, err := model.(*gdc.Model).DenoisingLoss(ctx, fold.Valid, options...)
+		if record.Denoising = &loss; err != nil {
+			return nil, err
+		}
+	}
 	tests, scored := r.tests, fold.Test
 	if tests == nil {
 		tests = []test{{name: plainTest}}

@@ -17,7 +17,7 @@ type experiment struct {
 }
 
 // experiments are in the order in which they run: the headline tables first.
-var experiments = []experiment{table1, csl, isomorphism, ablations, table2, figures, molecules, suite}
+var experiments = []experiment{table1, csl, isomorphism, ablations, table2, figures, molecules, suite, equivariant}
 
 // Experiments returns the experiments' names, in the order in which they run.
 func Experiments() []string {

@@ -91,16 +91,21 @@ func (r *Results) curves(number int, objective string) Figure {
 func (r *Results) byOrders(number int, t test) Figure {
 	f := Figure{Title: fmt.Sprintf("Figure %d: %s inference", number, t.name), X: "permutations", Y: "test accuracy, %"}
 	for _, objective := range objectives {
-		_, words := r.caveatsOf(onFigureFolds(paperMethod(imdb, objective, t)))
-		line := Line{Name: lossName(objective) + words}
-		for _, orders := range t.orders {
-			if s := r.scores(onFigureFolds(paperMethod(imdb, objective, t)), t.at(orders)); s.complete() {
-				line.X, line.Y = append(line.X, float64(orders)), append(line.Y, s.mean())
-			}
-		}
-		if line.X != nil {
+		if line := r.overOrders(lossName(objective), onFigureFolds(paperMethod(imdb, objective, t)), t); line.X != nil {
 			f.Lines = append(f.Lines, line)
 		}
 	}
 	return f
+}
+
+// overOrders is an arm's accuracy at each of a test's numbers of orders.
+func (r *Results) overOrders(name string, a arm, t test) Line {
+	_, words := r.caveatsOf(a)
+	line := Line{Name: name + words}
+	for _, orders := range t.orders {
+		if s := r.scores(a, t.at(orders)); s.complete() {
+			line.X, line.Y = append(line.X, float64(orders)), append(line.Y, s.mean())
+		}
+	}
+	return line
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/graphnb/graphnb/gdc"
 	"github.com/graphnb/graphnb/learn"
 	"github.com/graphnb/graphnb/pfgnn"
 )
@@ -45,7 +46,10 @@ type Record struct {
 	Graphs     int           `json:"graphs"`               // how many were scored
 	Truth      []int         `json:"truth,omitempty"`      // each one's place in Classes, in the order of the fold
 	Tests      []Test        `json:"tests,omitempty"`
-	Pairs      []Pair        `json:"pairs,omitempty"` // of an isomorphism test
+
+	Denoising *gdc.DenoisingLoss `json:"denoising,omitempty"` // on the validation graphs, for the diffusion paper's method; older records lack it
+
+	Pairs []Pair `json:"pairs,omitempty"` // of an isomorphism test
 }
 
 // Test is the predictions of a run's model under one setting of inference.

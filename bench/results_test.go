@@ -150,11 +150,12 @@ func current(r run, record *Record) *Record {
 	return record
 }
 
-// A record may be stale only because its model's code has changed. One under other settings must be run again at once.
+// A record may be stale only because its model's code has changed, or as one of the paper's method on crops.
+// Any other under other settings must be run again at once.
 func TestCommittedRecordsMatchTheirRuns(t *testing.T) {
 	results := Must(Recorded())
 	for _, r := range runsOf(experiments, CPU) {
-		if record := results.byPath[r.path()]; record != nil && record.Revision == Must(r.version()).revision && !Must(r.isRecorded("results")) {
+		if record := results.byPath[r.path()]; record != nil && record.Revision == Must(r.version()).revision && !onCrops(r, record) && !Must(r.isRecorded("results")) {
 			t.Errorf("%s was made under other settings: run it again", r.path())
 		}
 	}
@@ -190,6 +191,7 @@ func TestTablesMarkStaleRecordsAndCrops(t *testing.T) {
 		results.byPath[r.path()] = current(r, rightOn(7, plainTest, approx.at(300)))
 	}
 	results.byPath[erricaBaseline("gin")(imdb).runs(CPU)[3].path()].Revision--
+	results.byPath[paperMethod(imdb, "clf", approx).runs(CPU)[3].path()].Settings["crop"] = 32.0
 	table := Must(results.Tables("table1"))[0]
 	for _, want := range []string{"GIN 70.0 ± 0.0 †", paperRow + " 70.0 ± 0.0 ‡", "† Recorded with an earlier", "‡ Trained on crops"} {
 		if !strings.Contains(fmt.Sprint(table), want) {

@@ -45,7 +45,10 @@ func withDefaults(model string, cost float64) func(data string) arm {
 	return func(data string) arm { return arm{data: data, name: model, model: model, folds: 10, cost: cost} }
 }
 
-const paperRow = "The paper's method"
+const (
+	paperRow       = "The paper's method"
+	equivariantRow = "The equivariant denoiser"
+)
 
 var table1Rows = []struct {
 	label string
@@ -55,6 +58,9 @@ var table1Rows = []struct {
 }{
 	{"Our defaults", "our defaults", plainTest, ourDefaults},
 	{paperRow, "paper's method, rerun", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
+	{equivariantRow, "equivariant", plainTest, func(data string) arm {
+		return arm{data: data, name: "equivariant", model: "gdc", settings: "preset=equivariant", folds: 10, cost: 60, noSmoke: true}
+	}},
 	{"WL kernel", "", plainTest, withDefaults("wl", 1)},
 	{"Forest", "forest", plainTest, withDefaults("forest", 1)},
 	{"Node count alone", "node count", plainTest, erricaBaseline("size")},

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 var (
@@ -20,7 +22,7 @@ func paperMethod(data, objective string, t test) arm {
 		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10,
 		settings: "preset=paper objective=" + objective, paper: "preset=paper-size epochs=3000 every=100",
 		cost: map[string]float64{kRegular: 60, imdb: 200, imdbDegree: 300, proteins: 400}[data],
-		keep: data == imdb && t.name == approx.name,
+		keep: data == imdb && t.name == approx.name, denoises: t.name == approx.name,
 	}
 	switch data {
 	case kRegular:
@@ -42,8 +44,36 @@ var table2 = experiment{name: "table2", arms: paperArms(table2Sets), tables: fun
 		t.Note = "± is the deviation over the folds. Graphs past the paper's cut-off count as wrong."
 		tables = append(tables, t)
 	}
-	return tables
+	return append(tables, r.denoising())
 }}
+
+// denoising sets each network's L_DEN beside the formula's, where all its records hold them.
+func (r *Results) denoising() Table {
+	t := Table{
+		Title: "L_DEN on the validation graphs", Header: slices.Concat([]string{"Data", "The formula"}, each(objectives, func(o string) string { return "Trained by " + lossName(o) })),
+		Note: "Lower is better. The formula looks at one entry of the matrix at a time. Each figure is a mean over the folds.",
+	}
+	for _, data := range table2Sets {
+		row := []string{data, ""}
+		for _, objective := range objectives {
+			a := paperMethod(data, objective, approx)
+			var models, formulas []float64
+			for _, record := range r.records(a) {
+				if loss := record.Denoising; loss != nil {
+					models, formulas = append(models, loss.Model), append(formulas, loss.Formula)
+				}
+			}
+			cell := notRun(len(models), len(a.runs(r.profile)))
+			if len(models) == len(a.runs(r.profile)) {
+				marks, _ := r.caveatsOf(a)
+				row[1], cell = fmt.Sprintf("%.2f", stat.Mean(formulas, nil)), fmt.Sprintf("%.2f", stat.Mean(models, nil))+marks
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
 
 // designs sets each objective and inference beside the paper's Table 2. narrow may leave folds out of an arm.
 func (r *Results) designs(data string, narrow func(arm) arm) Table {

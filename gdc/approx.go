@@ -6,7 +6,6 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/graphnb/graphnb/gdc/internal/edm"
 	"github.com/graphnb/graphnb/internal/nn"
 )
 
@@ -18,7 +17,7 @@ func (s *session) setView(b *batch, row int, v view, draw, draws int) {
 	position := v.number*draws + draw
 	_, quantile := math.Modf(s.random(v.item, "sigma").Float64() + float64(position)*math.Phi)
 	b.setGraph(row, v.item, v.nodes)
-	b.setNoise(row, edm.Sigma(s.config.NoiseMean, s.config.NoiseStd, quantile), s.random(v.item, "noise", uint64(position)).NormFloat64)
+	b.setNoise(row, s.config.sigma(quantile), s.random(v.item, "noise", uint64(position)).NormFloat64)
 }
 
 // approximate scores a class by its negated denoising error, Eq. 19, averaged over noise draws.

@@ -17,12 +17,13 @@ import (
 // item is a graph that is ready to be put into batches.
 type item struct {
 	*graphs.Graph
-	name     string
-	codes    []float32 // [node][feature]
-	order    order.Draw
-	key      uint64 // of its random draws in prediction
-	class    int    // -1 if it has no label, or one that the model does not know
-	declined bool   // it is past the cut-off
+	name      string
+	codes     []float32 // [node][feature]
+	edgeCodes []float32 // [edge][label]
+	order     order.Draw
+	key       uint64 // of its random draws in prediction
+	class     int    // -1 if it has no label, or one that the model does not know
+	declined  bool   // it is past the cut-off
 }
 
 var orders = map[Order]func(*graphs.Graph) order.Draw{
@@ -69,8 +70,13 @@ func (m *Model) prepare(data *graphs.Dataset, warn func(string)) ([]*item, error
 		}
 		encode = func(g *graphs.Graph) []float32 { return encoder.Encode(g, -1) } // ±1, like the adjacency
 	}
+	edges, err := m.learnt.Edges.BindAmong(data, warn)
+	if err != nil {
+		return nil, err
+	}
 	for _, it := range items {
 		if !it.declined {
+			it.edgeCodes = edges.Encode(it.Graph, -1)
 			it.codes, it.order, it.key = encode(it.Graph), orders[c.Order](it.Graph), digest.Structure(it.Graph)
 		}
 	}
@@ -112,7 +118,7 @@ type batch struct {
 }
 
 func (a architecture) newBatch(rows, size, k int) *batch {
-	layout := row{size, a.diffused}
+	layout := a.rowOf(size)
 	length := rows * layout.length()
 	return &batch{
 		architecture: a, row: layout, rows: rows, k: k,
@@ -125,15 +131,18 @@ func (a architecture) newBatch(rows, size, k int) *batch {
 // setGraph writes the subgraph on nodes, in their order, as ±1.
 //
 // The weights make L_DEN a mean over the graph's node pairs, plus a mean over
-// its diffused features, as in SwinGNN. Eq. 15 has a sum, whose scale is too large for logits.
+// its diffused features, as in SwinGNN, and one over its edges' labels. Eq. 15 has a sum, whose scale is too large for logits.
 func (b *batch) setGraph(row int, it *item, nodes []int) {
 	x, weight, n := b.of(b.x, row), b.of(b.weight, row), len(nodes)
-	diffused := b.row.diffused
+	diffused, labels := b.row.diffused, b.row.edgeLabels
 	position := slices.Repeat([]int{-1}, it.Nodes)
 	for i, v := range nodes {
 		position[v] = i
 		for j := i + 1; j < n; j++ {
 			x[b.pair(i, j)], weight[b.pair(i, j)] = -1, 2/float32(n*(n-1))
+			for l := range labels {
+				x[b.label(i, j, l)], weight[b.label(i, j, l)] = -1, 2/float32(n*(n-1)*labels)
+			}
 		}
 		for f := range diffused {
 			x[b.feature(i, f)], weight[b.feature(i, f)] = it.codes[v*diffused+f], 1/float32(n*diffused)
@@ -142,9 +151,12 @@ func (b *batch) setGraph(row int, it *item, nodes []int) {
 		node[0] = 1
 		copy(node[1:], it.codes[v*b.given:][:b.given])
 	}
-	for _, e := range it.Edges {
+	for number, e := range it.Edges {
 		if i, j := position[e.U], position[e.V]; i >= 0 && j >= 0 {
 			x[b.pair(i, j)] = 1
+			for l, code := range it.edgeCodes[number*labels:][:labels] {
+				x[b.label(i, j, l)] = code
+			}
 		}
 	}
 	b.setContext(b.context[row*b.contextWidth():], it)

@@ -31,7 +31,8 @@ const (
 	OrderBreadth Order = "breadth" // breadth-first from the highest degree
 )
 
-// Features is how the network sees node labels and attributes. Edge features are not used.
+// Features is how the network sees node labels and attributes. SwinGNN uses no edge features.
+// The equivariant denoiser diffuses the edges' labels, unless this is [FeaturesNone].
 type Features string
 
 const (
@@ -59,11 +60,11 @@ const (
 // Config holds all settings. Start from [DefaultConfig]. The JSON names are the keys of [Config.Set] and of --set.
 // The settings are of three kinds:
 //
-//   - The paper's method: Objective, Select, NoiseMean, NoiseStd, ValidDraws and Cutoff;
+//   - The paper's method: Objective, Select, AfterWarmup, NoiseMean, NoiseStd, ValidDraws and Cutoff;
 //     and in [Inference], Method, Orders, Combine, Noises, ODESteps, ODEEnd and Sampling.
-//   - The network and its training: [Network], Buckets and [learn.Training].
+//   - The network and its training: Denoiser, Layers, [Network], Buckets and [learn.Training].
 //   - Ours: Pretrain, Sharpness, Draws, Order, Features, SizeAware, Totals, Emphasis, Degrees,
-//     Calibrate, FeaturePrior, Crop, Whole and Settle. [Config.PaperMethod] turns most of them off.
+//     Calibrate, FeaturePrior, Crop, Whole, ByObjective and Settle. [Config.PaperMethod] turns most of them off.
 type Config struct {
 	Objective    Objective `json:"objective" choices:"clf den sum"`
 	Pretrain     int       `json:"pretrain" range:"0 1e6"`     // epochs under L_DEN, which Objective then fine-tunes
@@ -86,12 +87,17 @@ type Config struct {
 	Whole        bool      `json:"whole"`                      // approximate inference sees all of a larger graph, and not a fresh crop with each order
 	Cutoff       int       `json:"cutoff" range:"0 4096"`      // skip larger graphs in training and decline them in prediction; 0 for none
 
+	Denoiser    string `json:"denoiser,omitzero" choices:"swin equivariant"` // the network; "" is "swin". [Config.Equivariant] also sets what suits the other
+	Layers      int    `json:"layers,omitzero" range:"0 32"`                 // of the equivariant denoiser's message passing; 0 means 4
+	ByObjective bool   `json:"by_objective,omitzero"`                        // the objective decides the noise levels and the checkpoint, in place of NoiseMean, NoiseStd and Select; and the steps, if no length is set
+	AfterWarmup bool   `json:"after_warmup,omitzero"`                        // validation, and so the choice of a checkpoint, begins only after the learning rate's warm-up
+
 	Network
 	learn.Training
 	Inference
 }
 
-// Network is the size of the SwinGNN.
+// Network is the size of the SwinGNN. The equivariant denoiser has only the Width.
 type Network struct {
 	Width     int   `json:"width" range:"2 1024"`     // channels of the first stage; each further stage doubles them
 	Depths    []int `json:"depths" range:"0 24"`      // blocks in each stage; every second block shifts its windows
@@ -125,28 +131,9 @@ func DefaultConfig() Config {
 	}
 }
 
-// PaperMethod returns c with the paper's choices, whatever the network's size: random
-// orders, diffused features, the majority of 300 orders, and its cut-off for
-// PROTEINS. For IMDB-BINARY the paper's Cutoff is 128. It is --set preset=paper.
-func (c Config) PaperMethod() Config {
-	c.Order, c.Features, c.SizeAware, c.Calibrate, c.Cutoff = OrderRandom, FeaturesDiffused, false, false, 192
-	c.NoiseMean, c.NoiseStd, c.Select, c.Whole = -1.2, 1.2, Clf, true
-	c.Combine, c.Orders, c.Settle = Vote, 300, 0
-	return c
-}
-
-// PaperSize returns c with the official SwinGNN's size, padding and optimiser,
-// which need a GPU. It is --set preset=paper-size.
-func (c Config) PaperSize() Config {
-	c.Network = Network{Width: 60, Depths: []int{1, 1, 3, 1}, Heads: 3, Patch: 4, Window: 8, Embedding: 512}
-	c.Buckets, c.Crop = []int{128, 192, 256, 512, 1024}, 0
-	c.LearningRate, c.FinalRate, c.Warmup = 1e-4, 1, 0
-	return c
-}
-
 // Set returns c changed by "key=value" settings, in their order, and checks the result.
 func (c Config) Set(list ...string) (Config, error) {
-	c, err := settings.WithPresets(c, map[string]func(Config) Config{"paper": Config.PaperMethod, "paper-size": Config.PaperSize}, list)
+	c, err := settings.WithPresets(c, presets, list)
 	return c, cmp.Or(err, c.check())
 }
 
@@ -159,10 +146,10 @@ func (c Config) clone() Config {
 const largestBucket = 4096
 
 func (c Config) check() error {
-	if err := cmp.Or(settings.Check(c), settings.Between("depths, by its length,", len(c.Depths), 1, 6)); err != nil {
+	if err := cmp.Or(settings.Check(c, "denoiser"), settings.Between("depths, by its length,", len(c.Depths), 1, 6)); err != nil {
 		return err
 	}
-	if c.Width%2 != 0 || c.Width%c.Heads != 0 {
+	if !c.isEquivariant() && (c.Width%2 != 0 || c.Width%c.Heads != 0) {
 		return fmt.Errorf("setting width must be even and a multiple of heads (%d), not %d", c.Heads, c.Width)
 	}
 	previous := 0
@@ -181,6 +168,11 @@ func (c Config) check() error {
 	return nil
 }
 
+const equivariantName = "equivariant"
+
+func (c Config) isEquivariant() bool { return c.Denoiser == equivariantName }
+func (c Config) layers() int         { return cmp.Or(c.Layers, 4) }
+
 func (i Inference) orders() int {
 	if i.Method == Exact {
 		return cmp.Or(i.Orders, 3)
@@ -190,6 +182,12 @@ func (i Inference) orders() int {
 
 func (c Config) idle(inputs learn.Inputs) settings.Idle {
 	idle := train.Idle(c.Training)
+	if c.ByObjective && c.Steps == 0 { // as the preset leaves it
+		delete(idle, "steps")
+	}
+	idle.When(c.isEquivariant(), "with denoiser=equivariant", "depths", "heads", "window", "embedding", "totals", "emphasis", "degrees")
+	idle.When(!c.isEquivariant(), "unless denoiser=equivariant", "layers")
+	idle.When(c.ByObjective, "with by_objective=true", "noise_mean", "noise_std", "select")
 	idle.When(!c.SizeAware, "with size_aware=false", "totals", "emphasis", "degrees", "feature_prior")
 	idle.When(c.Objective != Clf, "unless objective=clf", "emphasis", "degrees", "enough")
 	idle.When(c.Objective == Clf && c.Pretrain == 0, "with objective=clf", "sharpness")

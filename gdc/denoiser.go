@@ -18,22 +18,36 @@ type denoiser interface {
 	// setContext writes contextWidth numbers that describe a graph as a whole.
 	setContext(context []float32, it *item)
 	contextWidth() int
+	// sample runs the sampler that suits the network; see [edm.Sample].
+	sample(denoise func(x []float32, t float64) ([]float32, error), noise func() []float32, levels int, done func()) ([]float32, error)
 }
 
 // architecture is all that decides the computation.
 type architecture struct {
 	denoiser
-	classes  int
-	diffused int // a node's features that are noised and denoised
-	given    int // its clean features
+	classes    int
+	diffused   int // a node's features that are noised and denoised
+	given      int // its clean features
+	edgeLabels int // an edge's labels that are noised and denoised, over all columns
 }
 
+func (a architecture) String() string {
+	return fmt.Sprint(a.denoiser, a.classes, a.diffused, a.given, a.edgeLabels)
+}
+
+// rowOf returns the layout of a graph that is padded to size.
+func (a architecture) rowOf(size int) row { return row{size, a.diffused, a.edgeLabels} }
+
 func (m *Model) architecture() architecture {
-	a := architecture{classes: len(m.learnt.Classes), given: m.learnt.Nodes.Width()}
+	a := architecture{classes: len(m.learnt.Classes), given: m.learnt.Nodes.Width(), edgeLabels: m.learnt.Edges.Width()}
 	if m.config.Features == FeaturesDiffused {
 		a.diffused, a.given = a.given, 0
 	}
-	a.denoiser = newSwinDenoiser(m.learnt.apply(m.config), a)
+	if m.config.isEquivariant() {
+		a.denoiser = newEquivariantDenoiser(m.config, m.learnt)
+	} else {
+		a.denoiser = newSwinDenoiser(m.learnt.apply(m.config), a)
+	}
 	return a
 }
 
@@ -44,7 +58,7 @@ type inputs struct {
 }
 
 func (a architecture) read(b batchOf[*Node]) inputs {
-	return inputs{b, row{nn.Dims(b.Nodes)[1], a.diffused}}
+	return inputs{b, a.rowOf(nn.Dims(b.Nodes)[1])}
 }
 
 // mask is 1 for the real nodes: [rows, size].

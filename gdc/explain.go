@@ -16,7 +16,7 @@ import (
 // parts, in the user's node numbering. A positive value speaks for the first class.
 type Evidence struct {
 	Total float64     // the score difference, before calibration: the sum over pairs u < v and over nodes
-	Pairs [][]float64 // [node][node], symmetric; a missing edge is evidence too
+	Pairs [][]float64 // [node][node], symmetric; a missing edge is evidence too, and so are an edge's diffused labels
 	Edges []float64   // Pairs at each of the graph's Edges, in their order
 	Nodes []float64   // each node's part through its diffused features; 0 without those
 }
@@ -77,6 +77,9 @@ func (s *session) explain(ctx context.Context, it *item, size int, class, agains
 			for i, u := range v.nodes {
 				for j := i + 1; j < len(v.nodes); j++ {
 					share := float64(terms[b.pair(i, j)]) / float64(total)
+					for l := range a.edgeLabels {
+						share += float64(terms[b.label(i, j, l)]) / float64(total)
+					}
 					e.Pairs[u][v.nodes[j]] += share
 					e.Pairs[v.nodes[j]][u] += share
 					e.Total += share

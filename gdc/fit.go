@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/graphnb/graphnb/gdc/internal/edm"
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/backend"
 	"github.com/graphnb/graphnb/internal/calibrate"
@@ -72,10 +70,7 @@ func (m *Model) train(ctx context.Context, start learnt, job estimator.Job) erro
 	task.Validate = func(ctx context.Context, weights nn.Session) (loss, accuracy float64, err error) {
 		return (&session{m, weights, job.Options}).validate(ctx, validItems)
 	}
-	if c.Objective != Clf {
-		c.Enough = 0 // a model that is to generate has more to learn than the classes
-	}
-	if m.learnt.Weights, m.learnt.Curve, err = train.Run(ctx, task, c.Training, job.Checkpoint, job.Options); err != nil {
+	if m.learnt.Weights, m.learnt.Curve, err = train.Run(ctx, task, c.training(), job.Checkpoint, job.Options); err != nil {
 		return err
 	}
 	if m.wantsFeaturePrior() {
@@ -98,13 +93,21 @@ func (m *Model) initialise(start learnt, data *graphs.Dataset, o learn.Options) 
 	l.Plain = start.Plain
 	if start.Weights != nil {
 		l.Classes, l.Nodes, l.Network = start.Classes, start.Nodes, start.Network
+		l.Edges, l.Shares = start.Edges, start.Shares
 		return m.checkClasses(data)
 	}
 	if m.config.Features != FeaturesNone {
 		l.Nodes = features.FitNodes(data)
 		features.WarnOfPositions(data, o.Warn)
 	}
-	features.WarnOfEdges(data, kind, o.Warn)
+	if m.config.isEquivariant() && m.config.Features != FeaturesNone {
+		l.Edges = fitEdgeLabels(data.Undirected(), o.Warn)
+	} else {
+		features.WarnOfEdges(data, kind, o.Warn)
+	}
+	if m.config.isEquivariant() {
+		l.Shares = m.fitShares(data.Undirected())
+	}
 	features.WarnOfStructure(data, kind, o.Warn)
 	l.Network, err = nn.Start(o.Seed, m.layout)
 	return err
@@ -120,28 +123,6 @@ func (m *Model) checkClasses(data *graphs.Dataset) error {
 	return nil
 }
 
-// These count matrix entries, over all draws and classes. A training step keeps about 600 bytes for each.
-const (
-	stepEntries     = 1 << 20 // a batch is cut to this
-	mostStepEntries = 1 << 22 // and one graph may not pass this
-)
-
-// entries counts those of one graph, padded to size, in a training step.
-func (m *Model) entries(size int) int {
-	return size * size * m.config.Draws * m.config.Objective.classesNeeded(len(m.learnt.Classes))
-}
-
-// checkTrainable refuses a graph on which even a step of its own would take many GB.
-func (m *Model) checkTrainable(items []*item) error {
-	sizes := m.buckets(items, m.config.Crop)
-	size := slices.Max(sizes)
-	if m.entries(size) <= mostStepEntries {
-		return nil
-	}
-	return fmt.Errorf("graph %s is %w to train on: padded to %d nodes, it has %d matrix entries over all classes and draws, and the limit is %d; set crop=32 to train on parts of it",
-		items[slices.Index(sizes, size)].name, learn.ErrTooLarge, size, m.entries(size), mostStepEntries)
-}
-
 // example is a batch to train on.
 type example[T any] struct {
 	Batch batchOf[T]
@@ -150,26 +131,26 @@ type example[T any] struct {
 
 // task is the training problem, but for its validation.
 func (m *Model) task(items []*item) train.Task[example[*graph.Node]] {
-	c, a, sizes := m.config, m.architecture(), m.buckets(items, m.config.Crop)
-	k := c.Objective.classesNeeded(a.classes)
-	capacity := func(size int) int { return max(1, min(c.Batch, stepEntries/m.entries(size))) }
+	c, a, shapes := m.config, m.architecture(), m.shapes(items)
+	k, sizes := c.Objective.classesNeeded(a.classes), shapes.sizes
+	capacity := func(size int) int { return shapes.capacity[size] }
 	return train.Task[example[*graph.Node]]{
-		Key: fmt.Sprintf("gdc %s %v %v", c.Objective, c.errorScale(), a), Start: m.learnt.Network,
+		Key: fmt.Sprintf("gdc %s %v %v", c.Objective, c.errorScale(), a), Start: m.learnt.Network, AfterWarmup: c.AfterWarmup,
 		Plan: func(r *rand.Rand) [][]int { return train.Batches(sizes, capacity, r) },
 		Inputs: func(step train.Step) any {
 			r, size := step.Rand, sizes[step.Batch[0]]
-			count := capacity(size)
+			count := shapes.rows[size]
 			b, truth := a.newBatch(count*c.Draws, size, k), make([]float32, count*k)
 			for i, index := range step.Batch {
 				it, first := items[index], 0
 				if c.Objective == Den {
 					first = it.class
 				}
-				truth[i*k+it.class-first] = 1 / float32(count)
+				truth[i*k+it.class-first] = 1 / float32(capacity(size))
 				nodes := cropped(it.order(r), c.Crop, r)
 				for row := i * c.Draws; row < (i+1)*c.Draws; row++ { // all classes see the same order, σ and noise
 					b.setGraph(row, it, nodes)
-					b.setNoise(row, edm.Sigma(c.NoiseMean, c.NoiseStd, r.Float64()), r.NormFloat64)
+					b.setNoise(row, c.sigma(r.Float64()), r.NormFloat64)
 					b.setClasses(row, first)
 				}
 			}
@@ -188,7 +169,7 @@ func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy flo
 	p := plan{crop: s.config.Crop, rounds: []int{s.config.ValidDraws}, score: s.approximate(1)}
 	err = s.classify(ctx, items, p, func(i int, v *verdict) bool {
 		logits := v.mean()
-		if s.config.Select == Den {
+		if s.config.selects() == Den {
 			loss -= logits[items[i].class]
 		} else {
 			floats.Scale(s.config.errorScale(), logits)

@@ -27,7 +27,7 @@ func gaussian(class int) distuv.Normal {
 	return distuv.Normal{Mu: 0.3 - 0.4*float64(class), Sigma: 0.7 + 0.2*float64(class)}
 }
 
-type gaussianDenoiser struct{}
+type gaussianDenoiser struct{ swinDenoiser }
 
 func (gaussianDenoiser) setContext([]float32, *item) {}
 func (gaussianDenoiser) contextWidth() int           { return 1 }

@@ -1,7 +1,7 @@
 // Package gdc classifies graphs with a class-conditional diffusion model, after
 // "From Graph Diffusion to Graph Classification" (Cheng Xian, Mahdavi, Liao and Schulte).
 //
-// A SwinGNN learns to denoise adjacency matrices given their class. A graph
+// A SwinGNN, or under [Config.Equivariant] a network of ours, learns to denoise adjacency matrices given their class. A graph
 // belongs to the class under which it is denoised best ([Approx]), or is most
 // probable ([Exact]). Equation numbers are the paper's; docs/gdc.md lists where
 // we depart from it.
@@ -35,6 +35,8 @@ type learnt struct {
 	Plain       bool                             `json:"plain,omitempty"` // the network was made without Emphasis and Degrees
 	Counts      []int                            `json:"counts"`          // training graphs in each class
 	Nodes       features.Encoder                 `json:"nodes"`
+	Edges       features.Encoder                 `json:"edges,omitzero"`   // the label columns that the equivariant denoiser diffuses
+	Shares      *shares                          `json:"shares,omitempty"` // for the equivariant denoiser
 	Calibration map[Method]calibrate.Calibration `json:"calibration"`
 	Prior       *featurePrior                    `json:"feature_prior,omitempty"`
 	Templates   [][]int                          `json:"templates"` // for each class, node counts of training graphs

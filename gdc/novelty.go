@@ -62,7 +62,7 @@ func (m *Model) Novelty(ctx context.Context, data, familiar *graphs.Dataset, opt
 // perVariable returns log-likelihoods that can be compared between sizes.
 func (m *Model) perVariable(ctx context.Context, data *graphs.Dataset, options []learn.Option) ([][]float64, error) {
 	logs, err := m.LogLikelihood(ctx, data, options...)
-	variables := row{diffused: m.architecture().diffused}
+	variables := m.architecture().rowOf(0)
 	for i, row := range logs {
 		floats.Scale(1/float64(max(1, variables.free(data.Graphs[i].Nodes))), row)
 	}

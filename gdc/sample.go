@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/graphnb/graphnb/gdc/internal/edm"
 	"github.com/graphnb/graphnb/gdc/internal/order"
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/internal/archive"
@@ -54,8 +53,8 @@ func (m *Model) templateNodes(class, i int) int {
 	return total
 }
 
-// Sample implements [learn.Sampler] with EDM's stochastic sampler. Node counts, and
-// clean features, are those of training graphs of the class; diffused features are generated.
+// Sample implements [learn.Sampler] with EDM's stochastic sampler, or for the equivariant denoiser an ancestral one. Node counts,
+// and clean features, are those of training graphs of the class; diffused features and edge labels are generated.
 // Only the objectives [Den] and [Sum] teach a model to generate.
 func (m *Model) Sample(ctx context.Context, class string, count int, options ...learn.Option) (*graphs.Dataset, error) {
 	index, err := m.classIndex(class)
@@ -76,7 +75,7 @@ func (m *Model) Sample(ctx context.Context, class string, count int, options ...
 	defer s.Close()
 	m.warnUnlessGenerative(s.options)
 
-	data := &graphs.Dataset{Name: "samples of class " + class, NodeColumns: m.learnt.Nodes.Columns()}
+	data := &graphs.Dataset{Name: "samples of class " + class, NodeColumns: m.learnt.Nodes.Columns(), EdgeColumns: m.learnt.Edges.Columns()}
 	items := make([]*item, count)
 	for i := range items {
 		t := rng.New(s.options.Seed, "template", uint64(index), uint64(i)).IntN(len(templates))
@@ -109,7 +108,7 @@ func (s *session) sample(ctx context.Context, a architecture, items []*item, don
 			b.setClasses(row, items[i].class)
 			generators[row] = s.random(items[i], "sample", uint64(items[i].class))
 		}
-		x, err := edm.Sample(func(x []float32, t float64) ([]float32, error) {
+		x, err := a.sample(func(x []float32, t float64) ([]float32, error) {
 			return s.denoised(ctx, b.at(x, t))
 		}, func() []float32 {
 			for row, r := range generators {
@@ -135,10 +134,14 @@ func (s *session) sample(ctx context.Context, a architecture, items []*item, don
 
 // decode rounds a sampled row to edges and features.
 func (s *session) decode(it *item, x []float32, r row) {
+	var edgeCodes []float32
 	for u := range it.Nodes {
 		for v := u + 1; v < it.Nodes; v++ {
 			if x[r.pair(u, v)] > 0 {
 				it.Edges = append(it.Edges, graphs.Edge{U: u, V: v})
+				for l := range r.edgeLabels {
+					edgeCodes = append(edgeCodes, x[r.label(u, v, l)])
+				}
 			}
 		}
 	}
@@ -147,4 +150,5 @@ func (s *session) decode(it *item, x []float32, r row) {
 		codes = x[r.feature(0, 0):]
 	}
 	it.NodeFeatures = s.learnt.Nodes.Decode(codes, it.Nodes)
+	it.EdgeFeatures = s.learnt.Edges.Decode(edgeCodes, len(it.Edges))
 }

@@ -102,7 +102,7 @@ func (m *Model) checkLoaded() error {
 			return fmt.Errorf("it lists a training graph of %d nodes", n)
 		}
 	}
-	return cmp.Or(l.Nodes.Check(), l.Prior.check(l.Nodes.Width(), classes))
+	return cmp.Or(l.Nodes.Check(), m.checkShares(), l.Prior.check(l.Nodes.Width(), classes))
 }
 
 // fingerprint identifies the weights that a fine-tuning starts from. It is "" if there are none.

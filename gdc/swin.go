@@ -45,8 +45,7 @@ func (d swinDenoiser) network(p nn.Params, in inputs, context *Node) func(x, cNo
 	free := PositiveIndicator(in.Weight)
 	return func(x, cNoise *Node) *Node {
 		x = Mul(x, free)
-		upper := in.matrix(x)
-		net := swin.Input{Adjacency: Add(upper, Transpose(upper, 1, 2)), Mask: in.mask(), CNoise: cNoise, Context: context, Class: in.Class}
+		net := swin.Input{Adjacency: mirrored(in.matrix(x)), Mask: in.mask(), CNoise: cNoise, Context: context, Class: in.Class}
 		var columns []*Node
 		if in.diffused > 0 {
 			columns = append(columns, in.features(x))
@@ -61,4 +60,8 @@ func (d swinDenoiser) network(p nn.Params, in inputs, context *Node) func(x, cNo
 		}
 		return Mul(in.join(d.Forward(p, net)), InsertAxes(free, 1))
 	}
+}
+
+func (swinDenoiser) sample(denoise func([]float32, float64) ([]float32, error), noise func() []float32, levels int, done func()) ([]float32, error) {
+	return edm.Sample(denoise, noise, levels, done)
 }

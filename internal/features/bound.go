@@ -15,14 +15,23 @@ type Bound struct {
 }
 
 // Bind matches columns by name, in any order. It warns of each column with unknown labels or with outliers.
-func (e Encoder) Bind(data *graphs.Dataset, warn func(string)) (b Bound, err error) {
+func (e Encoder) Bind(data *graphs.Dataset, warn func(string)) (Bound, error) {
+	return e.bind(data, false, warn)
+}
+
+// BindAmong is [Encoder.Bind] for data that may have further columns, which it ignores.
+func (e Encoder) BindAmong(data *graphs.Dataset, warn func(string)) (Bound, error) {
+	return e.bind(data, true, warn)
+}
+
+func (e Encoder) bind(data *graphs.Dataset, spare bool, warn func(string)) (b Bound, err error) {
 	kind, have := e.columns(data)
 	want := e.Columns()
 	b.Encoder = e
-	if b.labels, err = match(kind+" label", want.Labels, have.Labels, func(string) bool { return false }); err != nil {
+	if b.labels, err = match(kind+" label", want.Labels, have.Labels, func(string) bool { return spare }); err != nil {
 		return b, err
 	}
-	if b.attributes, err = match(kind+" attribute", want.Attributes, have.Attributes, e.isPosition); err != nil {
+	if b.attributes, err = match(kind+" attribute", want.Attributes, have.Attributes, func(name string) bool { return spare || e.isPosition(name) }); err != nil {
 		return b, err
 	}
 	b.warnOfUnknown(data, warn)

@@ -56,11 +56,18 @@ func Idle(c learn.Training) settings.Idle {
 
 func (s schedule) steps() int { return s.epochs * s.stepsAnEpoch }
 
+func (s schedule) warmupSteps() float64 {
+	if isOpen(s.Training) {
+		return s.Warmup * openWarmup
+	}
+	return s.Warmup * float64(s.steps())
+}
+
 // learningRate rises linearly. In a run of fixed length it then falls along a cosine to its final share.
 func (s schedule) learningRate(step int) float64 {
-	steps, warmup := float64(s.steps()), s.Warmup*float64(s.steps())
+	steps, warmup := float64(s.steps()), s.warmupSteps()
 	if isOpen(s.Training) {
-		steps, warmup = math.Inf(1), s.Warmup*openWarmup
+		steps = math.Inf(1)
 	}
 	if t := float64(step + 1); t < warmup {
 		return s.LearningRate * t / warmup

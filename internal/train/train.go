@@ -42,6 +42,8 @@ type Task[In any] struct {
 	// Validate returns a loss and the task's metric. It must depend on the weights alone.
 	Validate func(ctx context.Context, s nn.Session) (loss, score float64, err error)
 	Select   Selection
+	// AfterWarmup puts off the first validation until the learning rate has reached its peak.
+	AfterWarmup bool
 }
 
 // Step is one step of training.
@@ -126,7 +128,7 @@ func (l *loop[In]) run(ctx context.Context) error {
 	var nextSave time.Time // the first is due at once, so that a full disk shows before any work
 	for {
 		// Validation comes first, so that a run interrupted during one repeats it.
-		if l.validationIsDue(l.Step, l.Curve) {
+		if l.validationIsDue(l.Step, l.Curve) && (!l.AfterWarmup || float64(l.Step) >= min(l.warmupSteps(), float64(steps))) {
 			if err := l.validate(ctx); err != nil {
 				return err
 			}
