@@ -13,10 +13,10 @@ import (
 // leaves checkpoints and pages in it.
 //
 //go:embed go.mod go.sum *.go
-//go:embed bench cmd gdc graphs internal learn pfgnn
-//go:embed notebooks/*.ipynb notebooks/*.go notebooks/kernel notebooks/report notebooks/show
+//go:embed bench cmd docs gdc graphs internal learn pfgnn
+//go:embed notebooks/*.ipynb notebooks/*.go notebooks/README.md notebooks/kernel notebooks/report notebooks/show
 var source embed.FS
 
-// Source returns go.mod, go.sum, the packages and the notebooks, as they were
+// Source returns go.mod, go.sum, the packages, the notebooks and the docs, as they were
 // when the program was built.
 func Source() fs.FS { return source }

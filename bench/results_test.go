@@ -60,12 +60,12 @@ func TestFiguresAverageTheFolds(t *testing.T) {
 		results.byPath[r.path()] = current(r, record)
 	}
 	list := Must(results.Figures("figures"))
-	for i, want := range []Line{{"with permutations (on crops)", []float64{2}, []float64{25}, nil}, {"L_CLF (on crops)", []float64{5}, []float64{40}, nil}} {
+	for i, want := range []Line{{"with permutations", []float64{2}, []float64{25}, nil}, {"L_CLF", []float64{5}, []float64{40}, nil}} {
 		if got := list[i].Lines; len(got) != 1 || got[0].Name != want.Name || !slices.Equal(got[0].X, want.X) || !slices.Equal(got[0].Y, want.Y) {
 			t.Errorf("%s has %v, want %v", list[i].Title, got, want)
 		}
 	}
-	want := []string{"L_CLF", "approx, P = 5", "40.0 ± 8.2 ‡", "69.8 ± 5.10", "-29.8"} // 30, 40 and 50
+	want := []string{"L_CLF", "approx, P = 5", "40.0 ± 8.2", "69.8 ± 5.10", "-29.8"} // 30, 40 and 50
 	if got := Must(results.Tables("figures"))[0].Rows[8]; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -78,7 +78,7 @@ func TestTheSpeedUpNeedsEveryFold(t *testing.T) {
 	results := &Results{profile: CPU, byPath: map[string]*Record{}}
 	for i, r := range selection().runs(CPU) {
 		results.byPath[r.path()] = current(r, &Record{Tests: []Test{{Name: "loss", Seconds: float64(1 + i)}, {Name: "ode", Seconds: 100}}})
-		if got, want := results.speedUp().Rows[0][2], []string{"1 of 3 runs", "2 of 3 runs", "50 ‡"}[i]; got != want {
+		if got, want := results.speedUp().Rows[0][2], []string{"1 of 3 runs", "2 of 3 runs", "50"}[i]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -43,3 +43,24 @@ func Example() {
 	fmt.Println("the", predictions[0].Graph, "is more like a", predictions[0].Label)
 	// Output: the star is more like a path
 }
+
+// This model was trained with preset=equivariant and objective=sum. The graphs of its third class are almost complete, and their edges have labels.
+func ExampleModel_Sample() {
+	model, err := gdc.Load("testdata/v2-equivariant.model")
+	if err != nil {
+		log.Fatal(err)
+	}
+	samples, err := model.Sample(context.Background(), model.Classes()[2], 3)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, g := range samples.Graphs {
+		fmt.Println(g.Name, "has more edges than nodes:", len(g.Edges) > g.Nodes)
+	}
+	fmt.Println("edge labels:", samples.EdgeColumns.Labels)
+	// Output:
+	// sample 1 has more edges than nodes: true
+	// sample 2 has more edges than nodes: true
+	// sample 3 has more edges than nodes: true
+	// edge labels: [bond]
+}

@@ -61,4 +61,5 @@ type Progress struct {
 	Done, Total int     // units of the stage's work, such as steps or graphs
 	Curve       []Point // the validations so far, while training; do not change it
 	Fold, Folds int     // in cross-validation, the position from 1 among the folds being run; otherwise 0
+	Ended       string  // in the last report of a network's training, why it ended, such as "validation stopped improving"
 }

@@ -7,8 +7,36 @@ import (
 
 	"github.com/graphnb/graphnb/graphs"
 	"github.com/graphnb/graphnb/graphs/synth"
+	"github.com/graphnb/graphnb/learn"
 	"github.com/graphnb/graphnb/pfgnn"
 )
+
+// A very small PF-GNN learns whether a regular graph has degree 4 or 6.
+func Example() {
+	ctx := context.Background()
+	folds, err := synth.KRegular(0).Folds()
+	if err != nil {
+		log.Fatal(err)
+	}
+	config, err := pfgnn.DefaultConfig().Set("width=8", "layers=1", "epochs=4")
+	if err != nil {
+		log.Fatal(err)
+	}
+	model := pfgnn.New(config)
+	if err := model.Fit(ctx, folds[0].Train, folds[0].Valid); err != nil {
+		log.Fatal(err)
+	}
+	predictions, err := model.Predict(ctx, folds[0].Test)
+	if err != nil {
+		log.Fatal(err)
+	}
+	scores, err := learn.Evaluate(folds[0].Test, model.Classes(), predictions)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("test accuracy:", scores.Accuracy)
+	// Output: test accuracy: 1
+}
 
 // Message passing gives G(11, 2) and G(11, 3) the same embedding. One individualisation tells them apart.
 func ExampleDistinguish() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,13 @@ to ./graphnb-notebooks, where your edits are never overwritten.`,
 			if err != nil {
 				return err
 			}
+			if err := k.InstallCompletion(cmd.Context()); err != nil {
+				return err
+			}
+			self, err := os.Executable()
+			if err != nil {
+				return err
+			}
 			var dir string
 			if len(args) > 0 {
 				dir = args[0]
@@ -45,6 +53,7 @@ to ./graphnb-notebooks, where your edits are never overwritten.`,
 				IP:      ip,
 				Port:    port,
 				Browser: !noBrowser,
+				Command: self,
 				Ready:   func(url string) { fmt.Fprintln(cmd.OutOrStdout(), url) },
 			})
 		},

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/graphnb/graphnb/internal/testenv"
 )
 
 func TestLabRefusesAnImpossibleAddress(t *testing.T) {
@@ -17,7 +19,7 @@ func TestLabRefusesAnImpossibleAddress(t *testing.T) {
 }
 
 func TestLabEndsWhenTheCommandIsKilled(t *testing.T) {
-	needKernel(t)
+	testenv.Long(t, "builds gopls")
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux tells a process that its parent was killed")
 	}

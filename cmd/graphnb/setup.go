@@ -18,7 +18,7 @@ func setupCommand() *cobra.Command {
 	var cuda bool
 	cmd := &cobra.Command{
 		Use:   "setup",
-		Short: "Install GoNB, JupyterLab and XLA, and print the back end, versions and folders",
+		Short: "Install GoNB, gopls, JupyterLab and XLA, and print the back end, versions and folders",
 		Long: `Install what notebooks need under GRAPHNB_HOME, and print the back end, the
 versions and the folders. It needs Go, a C compiler and Python 3.11 or later.
 The commands lab and run do the same by themselves.`,
@@ -31,6 +31,9 @@ The commands lab and run do the same by themselves.`,
 			}
 			k, err := kernel.Setup(cmd.Context(), cmd.ErrOrStderr())
 			if err != nil {
+				return err
+			}
+			if err := k.InstallCompletion(cmd.Context()); err != nil {
 				return err
 			}
 			b, err := backend.Open(cmd.Context(), func(message string) { cmd.PrintErrln("warning:", message) })

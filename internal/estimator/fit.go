@@ -124,7 +124,7 @@ func (k *Kind[C, L]) trainOrLoad(ctx context.Context, config C, job Job) (learnt
 		if _, learnt, err = k.Load(path); err != nil {
 			return learnt, fmt.Errorf("%w; %w", err, ErrDamagedWork)
 		}
-		job.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: learnt.facts().Curve})
+		job.Progress(learn.Progress{Stage: "training", Done: 1, Total: 1, Curve: learnt.facts().Curve, Ended: "the finished model was found in the work folder"})
 	} else {
 		archive.RemoveLeftovers(job.Checkpoint, 0) // under the lock, their writers are dead
 		archive.RemoveLeftovers(path, 0)

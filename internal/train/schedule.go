@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -93,6 +94,19 @@ func (s schedule) hasConverged(curve []learn.Point) bool {
 		patience = max(patience, best/2)
 	}
 	return curve[len(curve)-1].ValidLoss < s.Enough || patience > 0 && len(curve)-1-best >= patience
+}
+
+// ending says why a run has ended.
+func (s schedule) ending(curve []learn.Point) string {
+	switch {
+	case curve[len(curve)-1].ValidLoss < s.Enough:
+		return fmt.Sprintf("the validation loss fell below enough=%v", s.Enough)
+	case s.hasConverged(curve):
+		return "validation stopped improving"
+	case isOpen(s.Training):
+		return fmt.Sprintf("it reached max_steps=%d", s.MaxSteps)
+	}
+	return fmt.Sprintf("it ran all of its %d epochs", s.epochs)
 }
 
 // wasCutShort reports whether an open run that has reached its cap was still gaining. A loss that only creeps towards its limit is not.

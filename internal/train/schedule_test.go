@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/graphnb/graphnb/learn"
@@ -39,6 +40,16 @@ func TestOnlyARunThatStillGainsWasCutShort(t *testing.T) {
 		}
 		if got := s.wasCutShort(curve); got != want {
 			t.Errorf("a gain of %v an epoch: got %v", gain, got)
+		}
+	}
+}
+
+func TestARunSaysWhyItEnded(t *testing.T) {
+	for want, c := range map[string]learn.Training{
+		"all of its 3 epochs": {Epochs: 3}, "max_steps=9": {MaxSteps: 9}, "stopped improving": {Epochs: 9, Patience: 1}, "enough=2.5": {Epochs: 9, Enough: 2.5},
+	} {
+		if got := newSchedule(c, 1).ending([]learn.Point{{ValidLoss: 1}, {ValidLoss: 2}}); !strings.Contains(got, want) {
+			t.Errorf("%+v: %q", c, got)
 		}
 	}
 }

@@ -113,7 +113,7 @@ func Run[In any](ctx context.Context, task Task[In], config learn.Training, chec
 	if l.wasCutShort(l.Curve) {
 		options.Warn(fmt.Sprintf("training reached max_steps=%d before validation had stopped improving: a higher limit may give a better model", config.MaxSteps))
 	}
-	options.Progress(learn.Progress{Stage: "training", Done: l.Step, Total: l.Step, Curve: l.Curve})
+	options.Progress(learn.Progress{Stage: "training", Done: l.Step, Total: l.Step, Curve: l.Curve, Ended: l.ending(l.Curve)})
 	return l.best, l.Curve, nil
 }
 

@@ -5,6 +5,9 @@
 Writes executed.ipynb and executed.html into the folder RESULTS, and reports on
 standard output, one JSON object a line. PLACES is a JSON list of [path, name]:
 each path is replaced by its name in the outputs.
+
+Under GRAPHNB_PROFILE=smoke, a cell's metadata may shorten its work: "smoke" maps
+pieces of its source to what runs in their place. The results keep the source as it was.
 """
 
 import json
@@ -12,7 +15,7 @@ import os
 import re
 import signal
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import nbformat
@@ -59,6 +62,18 @@ def failure(outputs):
     return None
 
 
+@contextmanager
+def shortened(cell):
+    source = cell.source
+    if os.environ.get("GRAPHNB_PROFILE") == "smoke":
+        for piece, replacement in cell.metadata.get("smoke", {}).items():
+            cell.source = cell.source.replace(piece, replacement)
+    try:
+        yield
+    finally:
+        cell.source = source
+
+
 def execute(notebook, attempts=3):
     client = NotebookClient(notebook, kernel_name="gonb", allow_errors=True, record_timing=False, timeout=None)
 
@@ -83,7 +98,8 @@ def execute(notebook, attempts=3):
         for number, (index, cell) in enumerate(code, 1):
             report(cell=number, cells=len(code))
             try:
-                client.execute_cell(cell, index, execution_count=number)
+                with shortened(cell):
+                    client.execute_cell(cell, index, execution_count=number)
                 cause = failure(cell.outputs)
             except DeadKernelError:
                 cause = {"error": "the kernel died"}

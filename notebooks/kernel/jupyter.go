@@ -34,7 +34,10 @@ func (k *Kernel) configureJupyter() error {
 		},
 		"config/labconfig/default_setting_overrides.json": map[string]any{
 			"@jupyterlab/apputils-extension:notification": map[string]any{"fetchNews": "false", "checkForUpdates": false},
-			"@jupyterlab/notebook-extension:tracker":      map[string]any{"codeCellConfig": map[string]any{"lineNumbers": false, "lineWrap": true}},
+			// GoNB connects to gopls 12 seconds after it starts, and JupyterLab would wait only one for an answer.
+			"@jupyterlab/completer-extension:manager": map[string]any{"providerTimeout": 30_000},
+			"@jupyterlab/docmanager-extension:plugin": map[string]any{"defaultViewers": map[string]string{"markdown": "Markdown Preview"}},
+			"@jupyterlab/notebook-extension:tracker":  map[string]any{"codeCellConfig": map[string]any{"lineNumbers": false, "lineWrap": true}},
 		},
 	}
 	for name, content := range files {

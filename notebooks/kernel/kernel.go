@@ -23,11 +23,12 @@ import (
 type Kernel struct {
 	Home     string            // the folder of all that graphnb installs
 	Module   string            // the folder of the source that cells import
-	Versions map[string]string // of "Go", "GoNB", "Python", "JupyterLab" and "nbconvert"
+	Versions map[string]string // of "Go", "GoNB", "Python", "JupyterLab" and "nbconvert"; and of "gopls", once it is installed
 
 	progress io.Writer
 	goBin    string // the folder of the go command
 	toolBin  string // the folder of gonb and goimports
+	goplsBin string // the folder of gopls, once it is installed
 	python   string // the virtual environment's interpreter
 	jupyter  string // Jupyter's private folders, one set for each Module
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 )
 
@@ -21,6 +23,7 @@ type LabOptions struct {
 	IP      net.IP           // the address to listen on; nil for 127.0.0.1
 	Port    int              // 0 for the first free one from 8888
 	Browser bool             // open the user's browser
+	Command string           // if not "", the path of a program that terminals and cells can run as graphnb
 	Ready   func(url string) // if not nil, called once with the address and its token, when the server listens
 }
 
@@ -53,6 +56,7 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 		"--LabApp.extension_manager=readonly",
 		"--KernelSpecManager.allowed_kernelspecs=gonb",
 		"--MappingKernelManager.default_kernel_name=gonb",
+		terminalFlag(),
 	}
 	if options.Port != 0 {
 		args = append(args, "--ServerApp.port="+strconv.Itoa(options.Port), "--ServerApp.port_retries=0")
@@ -68,10 +72,17 @@ func (k *Kernel) Lab(ctx context.Context, dir string, options LabOptions) error 
 		return err
 	}
 	defer log.Close()
+	path, err := k.labPath(scratch, options.Command)
+	if err := cmp.Or(err, k.openFirstPage(dir)); err != nil {
+		return err
+	}
 	serving, stop := context.WithCancel(ctx)
+	var warming sync.WaitGroup
+	warming.Go(func() { k.warmCompletion(serving) })
+	defer warming.Wait()
 	defer stop()
 	cmd := k.jupyterCommand(serving, dir, scratch, args...)
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, append(cmd.Env, "PATH="+path)
 	done := make(chan error, 1)
 	go func() {
 		done <- wait(serving, cmd)

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ const (
 
 // Notebooks returns the folder of graphnb's notebooks. In a checkout that is
 // its own. Anywhere else it is graphnb-notebooks in the working folder, into
-// which the embedded notebooks are copied; a copy that was edited is left alone.
+// which the embedded notebooks and docs are copied; a copy that was edited is left alone.
 func Notebooks() (string, error) {
 	if root := checkout(); root != "" {
 		return filepath.Join(root, "notebooks"), nil
@@ -41,7 +42,7 @@ func Notebooks() (string, error) {
 	return dir, nil
 }
 
-// copyNotebooks adds the module's notebooks that dir lacks, and updates those
+// copyNotebooks adds the module's notebooks, and the pages that they link to, where dir lacks them, and updates those
 // that are still as an earlier version copied them.
 func copyNotebooks(dir string, module fs.FS) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -52,18 +53,23 @@ func copyNotebooks(dir string, module fs.FS) error {
 		_ = json.Unmarshal(text, &before) // without a record, every file counts as edited
 	}
 	after := map[string]string{}
-	sources, _ := fs.Glob(module, notebookGlob)
+	var sources []string
+	for _, pattern := range []string{notebookGlob, "notebooks/" + firstPage, "docs/*"} {
+		found, _ := fs.Glob(module, pattern) // the patterns are valid
+		sources = append(sources, found...)
+	}
 	for _, source := range sources {
 		content, err := fs.ReadFile(module, source)
 		if err != nil {
 			return err
 		}
-		name := path.Base(source)
+		name := strings.TrimPrefix(source, "notebooks/")
 		after[name] = digest(string(content))
 		old, err := os.ReadFile(filepath.Join(dir, name))
 		unedited := err == nil && digest(string(old)) == before[name]
 		if errors.Is(err, fs.ErrNotExist) || unedited && before[name] != after[name] {
-			if err := renameio.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
+			target := filepath.Join(dir, name)
+			if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o755), renameio.WriteFile(target, content, 0o644)); err != nil {
 				return err
 			}
 		}

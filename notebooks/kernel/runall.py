@@ -24,6 +24,20 @@ from jupyter_client.session import DELIM, Session
 # GoNB's own message on standard error when a cell's program ends badly.
 ENDING = re.compile(r"(?:\^C\n)?(exit status \d+|signal: .+)\n")
 
+MISSING = re.compile(r"cannot find module providing package ([^\s:]+)")
+OURS = "github.com/graphnb/graphnb"
+
+
+def import_advice(error):
+    """Replaces GoNB's advice on a wrong import, which is about go.work files. It returns None for any other error."""
+    missing = MISSING.search(error)
+    if not missing:
+        return None
+    package = missing[1]
+    if package.startswith(OURS + "/"):
+        return f"graphnb has no package {package}: check the spelling. `!*go list {OURS}/...` lists them."
+    return f"There is no package {package} here: check the spelling. To download it, run `!*GOPROXY= go get {package}` in a cell."
+
 
 class Message:
     """A message of Jupyter's protocol, as its frames: addresses, a delimiter, a signature, and four JSON objects."""
@@ -116,6 +130,8 @@ class Relay:
     def from_gonb(self, channel, frames):
         message, cell = Message(frames), self.running
         if cell and message.parent == cell.request.header["msg_id"]:
+            if message.kind in ("error", "execute_reply") and (advice := import_advice(message.content().get("evalue", ""))):
+                message.change(self.session, evalue=advice, traceback=[advice])
             if message.kind == "execute_reply":
                 cell.reply = message
                 return

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -39,7 +40,7 @@ func grid(count int, s *settings, paint func(i int, c draw.Canvas)) (*figure, er
 			for i := range count {
 				middle := c.Min.X + vg.Length(i%columns)*(width+gap) + width/2
 				top := c.Max.Y - vg.Length(i/columns)*(heading+height+gap)
-				write(c, textStyle(12, text.XCenter), vg.Point{X: middle, Y: top - heading/2 + 1}, entry(s.titles, i), width)
+				write(c, textStyle(12, text.XCenter), vg.Point{X: middle, Y: top - heading/2 + 1}, keepingEnd(entry(s.titles, i), entry(s.titleEnds, i), width), width)
 				side := min(width, height)
 				corner := vg.Point{X: middle - side/2, Y: top - heading - side}
 				paint(i, draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: side, Y: side})}})
@@ -48,21 +49,31 @@ func grid(count int, s *settings, paint func(i int, c draw.Canvas)) (*figure, er
 	}, nil
 }
 
+// keepingEnd cuts a panel's title to fit, but spares its end as far as it can.
+func keepingEnd(title, end string, room vg.Length) string {
+	style := textStyle(12, text.XCenter)
+	start, found := strings.CutSuffix(title, end)
+	if !found || style.Width(oneLine(title)) <= room {
+		return title
+	}
+	return shorten(style, start, room-style.Width(oneLine(end))-1) + end
+}
+
 func ceilDivide(a, b int) int { return (a + b - 1) / b }
 
 // preparePanels checks the graphs' structure, and titles them unless the user has.
 func preparePanels(gs []*graphs.Graph, s *settings) error {
 	var bare graphs.Dataset
-	var titles []string
+	var titles, ends []string
 	for i, g := range gs {
 		if g == nil {
 			return fmt.Errorf("graph %d is nil", i+1)
 		}
 		bare.Graphs = append(bare.Graphs, &graphs.Graph{Name: g.Name, Nodes: g.Nodes, NodeNames: g.NodeNames, Edges: g.Edges})
-		titles = append(titles, graphTitle(g))
+		titles, ends = append(titles, graphTitle(g)), append(ends, ", class "+g.Label)
 	}
 	if s.titles == nil {
-		s.titles = titles
+		s.titles, s.titleEnds = titles, ends
 	}
 	return bare.Check()
 }

@@ -21,8 +21,8 @@ const (
 )
 
 // Live is an option for Fit and other long calls. It displays a progress bar
-// and, while training, the validation [Curve]. The saved notebook holds their
-// last state. Outside a notebook it writes a line to standard error now and then.
+// and, while training, the validation [Curve]. At the end it says why training stopped.
+// The saved notebook holds their last state. Outside a notebook it writes a line to standard error now and then.
 func Live() learn.Option {
 	l := &live{id: gonbui.UniqueId(), now: time.Now}
 	return learn.OnProgress(l.report)
@@ -35,6 +35,7 @@ type live struct {
 	mutex          sync.Mutex
 	failed         bool
 	shown          learn.Progress // the bar's state
+	text, ended    string         // the bar's words; why training ended
 	curve          []learn.Point  // the figure's
 	barAt, curveAt time.Time
 }
@@ -56,17 +57,20 @@ func (l *live) update(p learn.Progress) error {
 	if !last && p.Stage == l.shown.Stage && p.Fold == l.shown.Fold && now.Sub(l.barAt) < pause {
 		return nil
 	}
-	repeated := !l.barAt.IsZero() && status(p) == status(l.shown)
-	l.shown, l.barAt = p, now
+	if p.Fold != l.shown.Fold || p.Stage == "training" {
+		l.ended = p.Ended
+	}
+	repeated := l.status(p) == l.text
+	l.shown, l.text, l.barAt = p, l.status(p), now
 	if display == nil {
 		if !repeated {
-			fmt.Fprintln(os.Stderr, oneLine(status(p)))
+			fmt.Fprintln(os.Stderr, oneLine(l.text))
 		}
 		return nil
 	}
 	if !repeated {
 		displayHTML(l.id+"-bar", fmt.Sprintf(`%s<progress value="%d" max="%d" style="width:260px"></progress> %s</div>`,
-			plainHTML, p.Done, max(p.Total, 1), html.EscapeString(status(p))))
+			plainHTML, p.Done, max(p.Total, 1), html.EscapeString(l.text)))
 	}
 	if len(p.Curve) == 0 || slices.Equal(p.Curve, l.curve) || !last && now.Sub(l.curveAt) < curvePause {
 		return nil
@@ -81,8 +85,14 @@ func (l *live) update(p learn.Progress) error {
 }
 
 // status describes p. It holds no times, which would change a saved notebook on every run.
-func status(p learn.Progress) string {
+func (l *live) status(p learn.Progress) string {
 	text := fmt.Sprintf("%s: %d of %d", p.Stage, p.Done, p.Total)
+	switch done := p.Total > 0 && p.Done >= p.Total; {
+	case done && l.ended != "":
+		text = "training is done: " + l.ended
+	case done:
+		text = p.Stage + " is done"
+	}
 	if p.Folds > 0 {
 		text = fmt.Sprintf("fold %d of %d, %s", p.Fold, p.Folds, text)
 	}

@@ -16,6 +16,7 @@ type settings struct {
 	limits         *span
 
 	titles                        []string
+	titleEnds                     []string // what must stay when a title is cut
 	columns                       int
 	circle, sameLayout, nodeNames bool
 	categories                    [][]string

@@ -325,7 +325,7 @@ func TestLiveIsThrottledAndEndsOnTheLastState(t *testing.T) {
 	if len(*p) < 4 || len(*p) > 8 || len(last) != 2 {
 		t.Fatalf("%d updates of %d displays, want a few of 2", len(*p), len(last))
 	}
-	if bar := p.html(last["id-bar"]); !strings.Contains(bar, "fold 2 of 3, training: 1000 of 1000") {
+	if bar := p.html(last["id-bar"]); !strings.Contains(bar, "fold 2 of 3, training is done") {
 		t.Errorf("the bar ends as %s", bar)
 	}
 	Curve(curve)
@@ -337,7 +337,7 @@ func TestLiveIsThrottledAndEndsOnTheLastState(t *testing.T) {
 func TestLiveOutsideANotebookWritesLines(t *testing.T) {
 	stderr := captureStderr(t)
 	train()
-	if want := "fold 2 of 3, training: 1 of 1000\nfold 2 of 3, training: 1000 of 1000\n"; stderr() != want {
+	if want := "fold 2 of 3, training: 1 of 1000\nfold 2 of 3, training is done\n"; stderr() != want {
 		t.Errorf("wrote %q, want %q", stderr(), want)
 	}
 }
