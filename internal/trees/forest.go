@@ -54,6 +54,7 @@ func Grow(ctx context.Context, table Table, targets Targets, config Config) (*Fo
 	numbers := map[string]int32{}
 	for len(f.trees) < config.Trees {
 		if len(table[0]) > config.Rows {
+			seen = layouts{} // so that the last sample can be freed while the next is made
 			var part Table
 			part, seenTargets = subsample(table, targets, config, len(f.trees)/together)
 			seen = newLayouts(part)
