@@ -24,7 +24,7 @@ import (
 )
 
 var kind = &estimator.Kind[config, learnt]{
-	Name: "auto", Defaults: config{Members: "forest+wl+pfgnn"},
+	Name: "auto", Revision: 1, Defaults: config{Members: "forest+wl+pfgnn"},
 	Set: config.set, Check: config.check, Identity: config.identity,
 	Train: train, Predict: predict, Arrays: arrays, Restore: restore,
 }

@@ -127,11 +127,20 @@ func TestResumesMemberByMember(t *testing.T) {
 
 // With errors at right angles, each weight is inversely proportional to the member's sum of squares: 1, 4 and 100, which is then too small.
 func TestWeights(t *testing.T) {
-	if got := leastSquares([][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 10}}, 0); !floats.EqualApprox(got, []float64{0.8, 0.2, 0}, 1e-9) {
+	if got := leastSquares([][]float64{{1, 0, 0}, {0, 2, 0}, {0, 0, 10}}, []float64{0, 0, 0}); !floats.EqualApprox(got, []float64{0.8, 0.2, 0}, 1e-9) {
 		t.Error(got)
 	}
-	if got := chooseWeights([][]float64{{0, 0}, {0, 0}, {1, 1}}, 2, 64); !floats.Equal(got, []float64{0.5, 0.5, 0}) {
+	if got := chooseWeights([][]float64{{0, 0}, {0, 0}, {1, 1}}, 2, []float64{64, 64, 64}); !floats.Equal(got, []float64{0.5, 0.5, 0}) {
 		t.Error(got)
+	}
+}
+
+func TestOfTwoEqualMembersAForestCountsDoubleForClasses(t *testing.T) {
+	for task, want := range map[graphs.Task][]float64{graphs.Classification: {1. / 3, 2. / 3}, graphs.Regression: {0.5, 0.5}} {
+		pulls := []float64{pull("wl", task), pull("forest:trees=5", task)}
+		if got := chooseWeights([][]float64{{1, 2}, {1, 2}}, 2, pulls); !floats.EqualApprox(got, want, 1e-9) {
+			t.Errorf("%v: the weights are %v, want %v", task, got, want)
+		}
 	}
 }
 

@@ -22,13 +22,14 @@ func train(ctx context.Context, c config, l learnt, job estimator.Job) (learnt, 
 	l.FitScalings(job.Train, job.Warn)
 	var (
 		outputs [][][]float64 // on the validation graphs, of each member that could be trained
+		pulls   []float64     // likewise
 		refusal error
 	)
 	for _, name := range settings.Models(c.Members) {
 		member, validated, err := trainMember(ctx, name, job)
 		switch {
 		case err == nil:
-			outputs = append(outputs, validated)
+			outputs, pulls = append(outputs, validated), append(pulls, pull(name, l.Task))
 		case ctx.Err() != nil || isOfTheMachine(err):
 			return l, err
 		default:
@@ -42,7 +43,7 @@ func train(ctx context.Context, c config, l learnt, job estimator.Job) (learnt, 
 		return l, refusal
 	}
 
-	weights := chooseWeights(l.errors(job.Valid, outputs), len(job.Valid.Graphs), evenness(l.Task))
+	weights := chooseWeights(l.errors(job.Valid, outputs), len(job.Valid.Graphs), pulls)
 	if c.TuneThreshold && l.Task == graphs.Classification {
 		l.TuneThreshold(job, blend(outputs, weights))
 	}
