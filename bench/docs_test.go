@@ -73,21 +73,52 @@ func table1OnAllSets(r *Results) Table {
 	return t
 }
 
+// headlineTable joins Table 1 to two sets of the suite. The best score of ours in each column is bold.
 func headlineTable(r *Results) Table {
-	t := Table{Header: realHeader}
+	t := Table{Header: append(slices.Clone(realHeader), nci1, "CSL")}
 	quote := func(data string) string { return published("table1", data, paperRow).value }
-	t.Rows = [][]string{append([]string{"The diffusion paper, as published"}, each(realSets, quote)...)}
-	labels := map[string]string{
-		"Our defaults": "`gdc` with our defaults", paperRow: "The paper's method, rerun on a small network", equivariantRow: "`gdc` with `preset=equivariant`",
-		"WL kernel": "`wl`", "Forest": "`forest`",
-		"Structure-agnostic": "A model that ignores the edges", "GIN": "GIN",
+	t.Rows = [][]string{slices.Concat([]string{"The diffusion paper, as published"}, each(realSets, quote), []string{"", ""})}
+	best := make([]float64, len(t.Header))
+	var all [][]scores
+	for _, row := range []struct{ label, inTable1, inSuite string }{
+		{"Its method, on a small network", paperRow, ""}, {"`gdc`", "Our defaults", "gdc"}, {"`gdc:preset=equivariant`", equivariantRow, ""},
+		{"`pfgnn`", "", "pfgnn"}, {"`wl`", "WL kernel", "wl"}, {"`forest`", "Forest", "forest"}, {"`auto`", "", "auto"},
+		{"`gin`, plain message passing", "GIN", "gin"}, {"`mlp`, which ignores the edges", "Structure-agnostic", "mlp"},
+	} {
+		line := make([]scores, len(t.Header))
+		for _, known := range table1Rows {
+			if known.label == row.inTable1 {
+				copy(line[1:], each(realSets, func(data string) scores { return r.scores(known.arm(data), known.test) }))
+			}
+		}
+		for model, known := range suiteModels {
+			if known.name == row.inSuite {
+				copy(line[4:], each([]string{nci1, "csl"}, func(data string) scores {
+					a, _ := suiteArm(model, data)
+					return r.scores(a, plainTest)
+				}))
+			}
+		}
+		if row.inTable1 == equivariantRow {
+			line[4] = r.scores(denoisers[1].arm, plainTest)
+		}
+		for i, s := range line {
+			if s.wanted > 0 && s.complete() {
+				best[i] = max(best[i], s.mean())
+			}
+		}
+		all, t.Rows = append(all, line), append(t.Rows, append([]string{row.label}, make([]string, len(line)-1)...))
 	}
-	for _, row := range table1Rows {
-		if label, shown := labels[row.label]; shown {
-			t.Rows = append(t.Rows, append([]string{label}, each(realSets, func(data string) string {
-				s := r.scores(row.arm(data), row.test)
-				return regexp.MustCompile(` ± \S+`).ReplaceAllString(s.String(), "")
-			})...))
+	for row, line := range all {
+		for i, s := range line {
+			if s.wanted == 0 {
+				continue
+			}
+			cell := regexp.MustCompile(` ± \S+`).ReplaceAllString(s.String(), "")
+			if s.complete() && s.mean() == best[i] {
+				cell = "**" + cell + "**"
+			}
+			t.Rows[1+row][i] = cell
 		}
 	}
 	return t

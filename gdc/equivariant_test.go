@@ -21,6 +21,7 @@ import (
 	"github.com/graphnb/graphnb/internal/nn"
 	"github.com/graphnb/graphnb/internal/rng"
 	"github.com/graphnb/graphnb/internal/testenv"
+	"github.com/graphnb/graphnb/internal/train"
 	"github.com/graphnb/graphnb/learn"
 )
 
@@ -181,6 +182,16 @@ func TestThePresetFollowsTheObjectiveInEitherOrder(t *testing.T) {
 	classifier := DefaultConfig().Equivariant()
 	if !reflect.DeepEqual(before, after) || after.sigma(0.5) < 0.4 || classifier.sigma(0.5) > 0.2 || after.selects() == Clf || after.training().Steps <= classifier.training().Steps {
 		t.Errorf("%+v, and in the other order %+v", before, after)
+	}
+}
+
+func TestOnlyAGeneratorKeepsItsLastWeights(t *testing.T) {
+	for settings, last := range map[string]bool{
+		"preset=equivariant objective=sum": true, "preset=equivariant objective=sum patience=3": false, "preset=equivariant": false, "objective=sum": false,
+	} {
+		if got := Must(DefaultConfig().Set(strings.Fields(settings)...)).selection() == train.Latest; got != last {
+			t.Errorf("%s: the last weights are kept: %v", settings, got)
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // Fit implements [learn.Model]. Under every objective it keeps the checkpoint with the
-// lowest validation L_CLF, unless Config.Select says otherwise. After an error the model is as it was.
+// lowest validation L_CLF, unless Config.Select or Config.ByObjective says otherwise. After an error the model is as it was.
 func (m *Model) Fit(ctx context.Context, trainData, validData *graphs.Dataset, options ...learn.Option) error {
 	if err := m.config.check(); err != nil {
 		return err
@@ -135,7 +135,7 @@ func (m *Model) task(items []*item) train.Task[example[*graph.Node]] {
 	k, sizes := c.Objective.classesNeeded(a.classes), shapes.sizes
 	capacity := func(size int) int { return shapes.capacity[size] }
 	return train.Task[example[*graph.Node]]{
-		Key: fmt.Sprintf("gdc %s %v %v", c.Objective, c.errorScale(), a), Start: m.learnt.Network, AfterWarmup: c.AfterWarmup,
+		Key: fmt.Sprintf("gdc %s %v %v", c.Objective, c.errorScale(), a), Start: m.learnt.Network, AfterWarmup: c.AfterWarmup, Select: c.selection(),
 		Plan: func(r *rand.Rand) [][]int { return train.Batches(sizes, capacity, r) },
 		Inputs: func(step train.Step) any {
 			r, size := step.Rand, sizes[step.Batch[0]]

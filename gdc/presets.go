@@ -2,6 +2,7 @@ package gdc
 
 import (
 	"github.com/graphnb/graphnb/gdc/internal/edm"
+	"github.com/graphnb/graphnb/internal/train"
 	"github.com/graphnb/graphnb/learn"
 )
 
@@ -68,6 +69,15 @@ func (c Config) selects() Objective {
 		return Clf
 	}
 	return Den
+}
+
+// selection keeps the last weights of a model that is to generate, unless it is told to stop early.
+// On small sets, samples go on improving long after the validation graphs' L_DEN has stopped falling.
+func (c Config) selection() train.Selection {
+	if c.ByObjective && c.Objective != Clf && c.Patience == 0 && c.MaxSteps == 0 {
+		return train.Latest
+	}
+	return train.LowestLoss
 }
 
 // training returns the loop's settings. A model that is to generate has more to learn than the classes.

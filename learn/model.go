@@ -84,7 +84,7 @@ type Point struct {
 	TrainLoss  float64 `json:"train_loss"`     // the objective's mean over the last epoch
 	ValidLoss  float64 `json:"valid_loss"`     // selects the checkpoint: lower is better
 	ValidScore float64 `json:"valid_score"`    // the task's metric, such as accuracy
-	Kept       bool    `json:"kept,omitempty"` // training selected by the score, and kept this point
+	Kept       bool    `json:"kept,omitempty"` // training kept this point, and did not select by the loss
 }
 
 // Selected returns the point whose weights training keeps: the one marked Kept,

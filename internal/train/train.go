@@ -60,11 +60,13 @@ const (
 	LowestLoss Selection = iota
 	HighestScore
 	LowestScore
+	Latest
 )
 
 // improves reports whether a point is better than the best one so far.
 func (s Selection) improves(point, best learn.Point) bool {
-	return s == LowestLoss && point.ValidLoss < best.ValidLoss ||
+	return s == Latest ||
+		s == LowestLoss && point.ValidLoss < best.ValidLoss ||
 		s == HighestScore && point.ValidScore > best.ValidScore ||
 		s == LowestScore && point.ValidScore < best.ValidScore
 }

@@ -221,7 +221,7 @@ func TestWeightsThatAreNotTrainableStayAndChangeNothing(t *testing.T) {
 // The toy's score is its weight, which rises from the first validation to the last.
 func TestTheScoreCanSelectTheCheckpoint(t *testing.T) {
 	task, c := toy()
-	for selection, epoch := range map[Selection]int{HighestScore: 10, LowestScore: 1} {
+	for selection, epoch := range map[Selection]int{HighestScore: 10, LowestScore: 1, Latest: 10} {
 		task.Select = selection
 		result, err := run(t.Context(), task, c, "", learn.Resolve())
 		marked := slices.DeleteFunc(slices.Clone(result.Curve), func(p learn.Point) bool { return !p.Kept })

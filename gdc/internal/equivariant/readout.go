@@ -24,10 +24,10 @@ type states struct {
 func (c Config) readOut(p nn.Params, in Input, g soft, s states) (out Graphs) {
 	rows, n, k := nn.Dims(in.Mask)[0], nn.Dims(in.Mask)[1], nn.Dims(in.Class)[1]
 	class := nn.Apply(OneHot(in.Class, c.Classes, in.Sigma.DType()), p.Get("class.weight", nn.Init{Std: 1}, c.Classes, c.Width))
-	whole := nn.SiLU(Add(class, nn.Project(p.In("whole"), Add(g.mean(s.nodes, 1), s.whole), c.Width))) // [rows, K, Width]
-	h := nn.SiLU(Add(                                                                                  // [rows, K, nodes, Width]
-		InsertAxes(nn.Linear(p.In("own"), s.nodes, c.Width), 1),
-		InsertAxes(nn.Project(p.In("shared"), whole, c.Width), 2)))
+	// The class joins the whole graph's state, [rows, K, Width], and through that each node's, [rows, K, nodes, Width].
+	whole := nn.SiLU(Add(class, nn.Project(p.In("whole"), Add(g.mean(s.nodes, 1), s.whole), c.Width)))
+	own, shared := nn.Linear(p.In("own"), s.nodes, c.Width), nn.Project(p.In("shared"), whole, c.Width)
+	h := nn.SiLU(Add(InsertAxes(own, 1), InsertAxes(shared, 2)))
 
 	// A pair's logit gains a small network of the pair, a product of its two nodes' states, and a share of each.
 	hidden := pairStates(p.In("pairs"), s)
