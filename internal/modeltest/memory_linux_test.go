@@ -44,6 +44,11 @@ func TestMemoryIsFlat(t *testing.T) {
 	} {
 		t.Run(kind, func(t *testing.T) {
 			if ChildArgs() == nil {
+				// This fills the cache of executables. A child that compiled would slowly reuse the pages that the compiler freed, which looks like a leak.
+				first := Must(learn.New(kind, strings.Fields(test.settings+" batch=4 epochs=1")...))
+				Must(0, first.Fit(t.Context(), Data(1, 80, true), Data(2, 24, true)))
+				Must(first.Predict(t.Context(), Data(3, test.perCall, true)))
+
 				output, err := Child(t.Context(), t.Name()).CombinedOutput()
 				if t.Logf("%s", output); err != nil {
 					t.Fatal(err)
