@@ -19,7 +19,10 @@ from jupyter_client.manager import start_new_kernel
 manager, client = start_new_kernel(kernel_name="gonb", startup_timeout=180, stdout=sys.stderr)
 try:
     code = 'import "github.com/graphnb/graphnb/learn"\n%%\nlearn.Evaluate()\nlearn.CrossV'
-    print(client.complete(code, reply=True, timeout=180)["content"]["matches"])
+    for _ in range(8):  # GoNB gives gopls 8 seconds, which a busy machine can miss while the packages load
+        if matches := client.complete(code, reply=True, timeout=180)["content"]["matches"]:
+            break
+    print(matches)
     print(client.inspect(code, code.index("Evaluate") + 2, reply=True, timeout=180)["content"]["data"])
 finally:
     manager.shutdown_kernel()

@@ -77,7 +77,7 @@ fmt.Fprintln(os.Stderr, "a child gave exit status 1")`)
 	}
 	for _, result := range results {
 		for fragment, want := range map[string]int{
-			"in ./runs and $GRAPHNB_HOME <nil>": 1, "counting: 3 of 3": 1, "counting: 0": 0, `"image/png": "`: 1, `"execution"`: 0, dir: 0,
+			"in ./runs and $GRAPHNB_HOME <nil>": 1, "counting is done": 1, "counting: 0": 0, `"image/png": "`: 1, `"execution"`: 0, dir: 0,
 		} {
 			if got := strings.Count(result, fragment); got != want {
 				t.Errorf("the notebook holds %q %d times, want %d", fragment, got, want)
