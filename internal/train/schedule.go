@@ -91,9 +91,19 @@ func (s schedule) hasConverged(curve []learn.Point) bool {
 	}
 	best, patience := slices.Index(curve, learn.Selected(curve)), s.Patience
 	if isOpen(s.Training) {
+		best = lastGain(curve)
 		patience = max(patience, best/2)
 	}
 	return curve[len(curve)-1].ValidLoss < s.Enough || patience > 0 && len(curve)-1-best >= patience
+}
+
+// lastGain returns the position of the best validation, or of the first whose loss is as good but for rounding.
+func lastGain(curve []learn.Point) int {
+	const rounding = 1e-6 // as a share of the loss
+	best := learn.Selected(curve)
+	return slices.IndexFunc(curve, func(p learn.Point) bool {
+		return p == best || !best.Kept && p.ValidLoss <= best.ValidLoss*(1+rounding)
+	})
 }
 
 // ending says why a run has ended.

@@ -31,6 +31,24 @@ func TestAnOpenRunWaitsLongerTheLongerItHasImproved(t *testing.T) {
 	}
 }
 
+// A network that cannot beat chance lowers its loss in the last digits for ever.
+func TestGainsWithinRoundingDoNotProlongAnOpenRun(t *testing.T) {
+	s := newSchedule(learn.Training{MaxSteps: 10_000}, 50)
+	for _, test := range []struct {
+		gain      float64
+		monitored bool
+		stops     bool
+	}{{1e-9, false, true}, {1e-5, false, false}, {1e-9, true, false}} {
+		var curve []learn.Point
+		for epoch := range 11 {
+			curve = append(curve, learn.Point{Epoch: epoch + 1, ValidLoss: math.Ln10 - test.gain*float64(epoch), Kept: test.monitored && epoch == 10})
+		}
+		if got := s.hasConverged(curve); got != test.stops {
+			t.Errorf("%+v: got %v", test, got)
+		}
+	}
+}
+
 func TestOnlyARunThatStillGainsWasCutShort(t *testing.T) {
 	s := newSchedule(learn.Training{MaxSteps: 1500}, 50)
 	for gain, want := range map[float64]bool{1e-3: true, 1e-6: false} {
