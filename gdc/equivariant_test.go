@@ -180,7 +180,7 @@ func TestTheEquivariantDenoiserBeatsTheFormula(t *testing.T) {
 func TestThePresetFollowsTheObjectiveInEitherOrder(t *testing.T) {
 	before, after := Must(DefaultConfig().Set("objective=sum", "preset=equivariant")), Must(DefaultConfig().Set("preset=equivariant", "objective=sum"))
 	classifier := DefaultConfig().Equivariant()
-	if !reflect.DeepEqual(before, after) || after.sigma(0.5) < 0.4 || classifier.sigma(0.5) > 0.2 || after.selects() == Clf || after.training().Steps <= classifier.training().Steps {
+	if !reflect.DeepEqual(before, after) || after.sigma(0.5) < 0.4 || classifier.sigma(0.5) > 0.2 || after.validatedBy() == Clf || after.training().Steps <= classifier.training().Steps {
 		t.Errorf("%+v, and in the other order %+v", before, after)
 	}
 }

@@ -169,7 +169,7 @@ func (s *session) validate(ctx context.Context, all []*item) (loss, accuracy flo
 	p := plan{crop: s.config.Crop, rounds: []int{s.config.ValidDraws}, score: s.approximate(1)}
 	err = s.classify(ctx, items, p, func(i int, v *verdict) bool {
 		logits := v.mean()
-		if s.config.selects() == Den {
+		if s.config.validatedBy() == Den {
 			loss -= logits[items[i].class]
 		} else {
 			floats.Scale(s.config.errorScale(), logits)

@@ -60,21 +60,24 @@ func (c Config) noiseLevels() (mean, std float64) {
 	return -0.6, 0.7
 }
 
-// selects returns the objective whose validation loss chooses the checkpoint.
-func (c Config) selects() Objective {
+// generates reports whether the settings that go by the objective are those for drawing graphs.
+func (c Config) generates() bool { return c.ByObjective && c.Objective != Clf }
+
+// validatedBy returns the objective whose loss a validation reports.
+func (c Config) validatedBy() Objective {
 	switch {
-	case !c.ByObjective:
-		return c.Select
-	case c.Objective == Clf:
+	case c.generates():
+		return Den
+	case c.ByObjective:
 		return Clf
 	}
-	return Den
+	return c.Select
 }
 
 // selection keeps the last weights of a model that is to generate, unless it is told to stop early.
 // On small sets, samples go on improving long after the validation graphs' L_DEN has stopped falling.
 func (c Config) selection() train.Selection {
-	if c.ByObjective && c.Objective != Clf && c.Patience == 0 && c.MaxSteps == 0 {
+	if c.generates() && c.Patience == 0 && c.MaxSteps == 0 {
 		return train.Latest
 	}
 	return train.LowestLoss
@@ -88,7 +91,7 @@ func (c Config) training() learn.Training {
 	}
 	if c.ByObjective && t.Epochs == 0 && t.Steps == 0 && t.MaxSteps == 0 {
 		t.Steps = 1200
-		if c.Objective != Clf {
+		if c.generates() {
 			t.Steps = 4000
 		}
 	}
