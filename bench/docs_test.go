@@ -75,53 +75,73 @@ func table1OnAllSets(r *Results) Table {
 
 // headlineTable joins Table 1 to two sets of the suite. The best score of ours in each column is bold.
 func headlineTable(r *Results) Table {
-	t := Table{Header: append(slices.Clone(realHeader), nci1, "CSL")}
-	quote := func(data string) string { return published("table1", data, paperRow).value }
-	t.Rows = [][]string{slices.Concat([]string{"The diffusion paper, as published"}, each(realSets, quote), []string{"", ""})}
-	best := make([]float64, len(t.Header))
-	var all [][]scores
-	for _, row := range []struct{ label, inTable1, inSuite string }{
-		{"Its method, on a small network", paperRow, ""}, {"`gdc`", "Our defaults", "gdc"}, {"`gdc:preset=equivariant`", equivariantRow, ""},
-		{"`pfgnn`", "", "pfgnn"}, {"`wl`", "WL kernel", "wl"}, {"`forest`", "Forest", "forest"}, {"`auto`", "", "auto"},
-		{"`gin`, plain message passing", "GIN", "gin"}, {"`mlp`, which ignores the edges", "Structure-agnostic", "mlp"},
-	} {
-		line := make([]scores, len(t.Header))
-		for _, known := range table1Rows {
-			if known.label == row.inTable1 {
-				copy(line[1:], each(realSets, func(data string) scores { return r.scores(known.arm(data), known.test) }))
+	// These return a row's part under Table 1's sets and under the suite's. An unknown name leaves its cells empty.
+	inTable1 := func(label string) []scores {
+		for _, row := range table1Rows {
+			if row.label == label {
+				return each(realSets, func(data string) scores { return r.scores(row.arm(data), row.test) })
 			}
 		}
-		for model, known := range suiteModels {
-			if known.name == row.inSuite {
-				copy(line[4:], each([]string{nci1, "csl"}, func(data string) scores {
+		return make([]scores, len(realSets))
+	}
+	suiteSets := []string{nci1, "csl"}
+	inSuite := func(name string) []scores {
+		for model, m := range suiteModels {
+			if m.name == name {
+				return each(suiteSets, func(data string) scores {
 					a, _ := suiteArm(model, data)
 					return r.scores(a, plainTest)
-				}))
+				})
 			}
 		}
-		if row.inTable1 == equivariantRow {
-			line[4] = r.scores(denoisers[1].arm, plainTest)
-		}
-		for i, s := range line {
-			if s.wanted > 0 && s.complete() {
-				best[i] = max(best[i], s.mean())
-			}
-		}
-		all, t.Rows = append(all, line), append(t.Rows, append([]string{row.label}, make([]string, len(line)-1)...))
+		return make([]scores, len(suiteSets))
 	}
-	for row, line := range all {
-		for i, s := range line {
-			if s.wanted == 0 {
-				continue
+	rows := []struct {
+		label         string
+		table1, suite []scores
+	}{
+		{"Its method, on a small network", inTable1(paperRow), inSuite("")},
+		{"`gdc`", inTable1("Our defaults"), inSuite("gdc")},
+		{"`gdc:preset=equivariant`", inTable1(equivariantRow), []scores{r.scores(denoisers[1].arm, plainTest), {}}},
+		{"`pfgnn`", inTable1(""), inSuite("pfgnn")},
+		{"`wl`", inTable1("WL kernel"), inSuite("wl")},
+		{"`forest`", inTable1("Forest"), inSuite("forest")},
+		{"`auto`", inTable1(""), inSuite("auto")},
+		{"`gin`, plain message passing", inTable1("GIN"), inSuite("gin")},
+		{"`mlp`, which ignores the edges", inTable1("Structure-agnostic"), inSuite("mlp")},
+	}
+	best := map[int]float64{}
+	for _, row := range rows {
+		for column, s := range slices.Concat(row.table1, row.suite) {
+			if s.wanted > 0 && s.complete() {
+				best[column] = max(best[column], s.mean())
 			}
-			cell := regexp.MustCompile(` ± \S+`).ReplaceAllString(s.String(), "")
-			if s.complete() && s.mean() == best[i] {
-				cell = "**" + cell + "**"
-			}
-			t.Rows[1+row][i] = cell
 		}
+	}
+
+	t := Table{Header: append(slices.Clone(realHeader), nci1, "CSL")}
+	quote := func(data string) string { return published("table1", data, paperRow).value }
+	t.Rows = [][]string{slices.Concat([]string{"The diffusion paper, as published"}, each(realSets, quote), make([]string, len(suiteSets)))}
+	for _, row := range rows {
+		cells := []string{row.label}
+		for column, s := range slices.Concat(row.table1, row.suite) {
+			cells = append(cells, headlineCell(s, best[column]))
+		}
+		t.Rows = append(t.Rows, cells)
 	}
 	return t
+}
+
+// headlineCell leaves out the deviation.
+func headlineCell(s scores, best float64) string {
+	if s.wanted == 0 {
+		return ""
+	}
+	cell := regexp.MustCompile(` ± \S+`).ReplaceAllString(s.String(), "")
+	if s.complete() && s.mean() == best {
+		return "**" + cell + "**"
+	}
+	return cell
 }
 
 func ablationsOnAllSets(r *Results) Table {
