@@ -17,6 +17,7 @@ const (
 	particlesAlone = "colours=0 returns=0"
 	particlesRow   = "Without colours and return probabilities"
 	slidesRow      = "Without any of our additions"
+	bareRow        = "Its bare backbone"
 )
 
 func onCSL(name, model, settings string, cost float64) arm {
@@ -30,7 +31,7 @@ func cslModels() []labelled {
 		{"PF-GNN", filter},
 		{particlesRow, filter.with("particles", particlesAlone)},
 		{slidesRow, filter.with("slides", "preset=slides")},
-		{"Its bare backbone", onCSL("bare", "pfgnn", particlesAlone+" depth=0", 5)},
+		{bareRow, onCSL("bare", "pfgnn", particlesAlone+" depth=0", 5)},
 		{"GCN", onCSL("gcn", "gcn", "pooling=mean", 20)},
 		{"GAT", onCSL("gat", "gat", "", 30)},
 		{"GIN", onCSL("gin", "gin", "width=110", 20)},

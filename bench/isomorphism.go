@@ -40,7 +40,7 @@ var (
 		{"PF-GNN", trainedOnEXP},
 		{particlesRow, trainedOnEXP.with("pfgnn-particles", particlesAlone)},
 		{slidesRow, trainedOnEXP.with("pfgnn-slides", "preset=slides")},
-		{"Its bare backbone", trainedOnEXP.with("pfgnn-bare", particlesAlone+" depth=0")},
+		{bareRow, trainedOnEXP.with("pfgnn-bare", particlesAlone+" depth=0")},
 	}
 )
 

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/graphnb/graphnb/learn"
@@ -10,65 +9,94 @@ import (
 const (
 	molhiv = "ogbg-molhiv"
 	qm9    = "qm9"
+
+	paperFilter = "width=150 particles=8 depth=3 layers=3 epochs=200"
+	paperPlain  = "width=150 layers=12 epochs=200"
 )
 
-// moleculeRows returns PF-GNN and its bare backbone, which gets as many layers in all.
-func moleculeRows(data string) []labelled {
-	filter := arm{
-		data: data, name: "pfgnn", model: "pfgnn",
-		settings: "batch=64 particles=2 depth=1 learning_rate=0.003 enough=0",
-		paper:    "width=150 particles=8 depth=3 layers=3 epochs=200",
+// molhivRows were tuned on the validation molecules. The bare backbone has as many layers as PF-GNN has in all.
+// Without the colours a network learns more slowly, so those rows train for longer.
+func molhivRows() []labelled {
+	const (
+		ours  = "colours=2 colour_dropout=0.25 pooling=both epochs=6"
+		plain = "preset=slides epochs=12"
+	)
+	network := func(name, settings, paper string, seeds int, cost float64) arm {
+		settings += " norm=layer monitor=roc_auc batch=64 shapes=4 enough=0 average=0.998"
+		return arm{data: molhiv, name: name, model: "pfgnn", settings: settings, paper: paper, seeds: seeds, cost: cost, noSmoke: name != "pfgnn"}
 	}
-	var bareLayers string
-	switch data {
-	case molhiv:
-		filter.settings += " backbone=pna layers=2 pooling=mean shapes=4 weight_decay=0.1 average=0.998 epochs=14 draws=2"
-		filter.seeds, filter.cost, bareLayers = 3, 700, "4"
-	case qm9:
-		filter.settings += " width=64 layers=3 norm=none shells=10 weight_decay=0.02 average=0.999 epochs=14 every=2 draws=2"
-		filter.seeds, filter.cost, bareLayers = 1, 1900, "6"
+	return []labelled{
+		{"PF-GNN", network("pfgnn", ours+" particles=2", paperFilter, 5, 100)},
+		{bareRow, network("bare", ours+" depth=0 layers=4", paperPlain, 5, 60)},
+		{slidesRow, network("slides", plain+" particles=2", paperFilter, 3, 180)},
+		{"GIN", network("gin", plain+" depth=0 layers=4 backbone=gine", paperPlain, 3, 110)}, // OGB's GIN uses the bonds' features too
+		{"GCN", network("gcn", plain+" depth=0 layers=4 backbone=gcn", paperPlain, 3, 110)},
+		{"PNA", network("pna", plain+" depth=0 layers=4 backbone=pna", paperPlain, 3, 380)},
+		{"Forest", arm{data: molhiv, name: "forest", model: "forest", seeds: 3, cost: 60, noSmoke: true}},
 	}
-	bare := filter
-	bare.name, bare.cost = "bare", filter.cost*2/3
-	bare.settings, bare.paper = bare.settings+" depth=0 layers="+bareLayers, bare.paper+" depth=0 layers=12"
-	return []labelled{{"PF-GNN", filter}, {"Its bare backbone", bare}}
+}
+
+// qm9Rows are alike. The last two have no shells, and so know no distances but the bonds' lengths.
+func qm9Rows() []labelled {
+	const (
+		ours  = "shells=10"
+		plain = "preset=slides"
+	)
+	network := func(name, settings, paper string, cost float64) arm {
+		settings += " width=64 norm=none batch=64 enough=0 weight_decay=0.02 average=0.999 epochs=14 every=2"
+		return arm{data: qm9, name: name, model: "pfgnn", settings: settings, paper: paper, cost: cost, noSmoke: name != "pfgnn"}
+	}
+	return []labelled{
+		{"PF-GNN", network("pfgnn", ours+" layers=3 particles=2 draws=2", paperFilter, 1300)},
+		{bareRow, network("bare", ours+" depth=0 layers=6", paperPlain, 800)},
+		{slidesRow, network("slides", plain+" layers=3 particles=2 draws=2", paperFilter, 800)},
+		{"GINE-ε", network("gine", plain+" depth=0 layers=6", paperPlain, 500)},
+	}
 }
 
 var molecules = experiment{
 	name: "molecules",
-	arms: each(slices.Concat(moleculeRows(molhiv), moleculeRows(qm9)), func(row labelled) arm { return row.arm }),
+	arms: each(slices.Concat(molhivRows(), qm9Rows()), func(row labelled) arm { return row.arm }),
 	tables: func(r *Results) []Table {
 		return []Table{
-			r.moleculeTable(molhiv, "ROC-AUC on ogbg-molhiv, in percent", "The scaffold split. ± is the deviation over seeds. Graphormer is pre-trained."),
-			r.moleculeTable(qm9, "Mean absolute error on QM9", "The mean over 12 targets, each in units of its deviation over the training graphs. The validation loss is the same measure."),
+			r.moleculeTable(molhivRows(), "ROC-AUC on ogbg-molhiv, in percent",
+				"The scaffold split. ± is the deviation over the seeds: five in the first two rows, and three in the others. Graphormer is pre-trained."),
+			r.moleculeTable(qm9Rows(), "Mean absolute error on QM9", "The mean over 12 targets, each in units of its deviation over the training graphs. One seed."),
 		}
 	},
 }
 
-func (r *Results) moleculeTable(data, title, note string) Table {
-	t := Table{Title: title, Header: []string{"Model", "Ours", "Published", "Difference", "Our validation loss"}, Note: note}
-	for _, row := range moleculeRows(data) {
+// moleculeTable has the rows that we run, and then those that we only quote.
+func (r *Results) moleculeTable(rows []labelled, title, note string) Table {
+	t, data := Table{Title: title, Header: []string{"Model", "Ours", "Published", "Difference", "Ours on validation"}, Note: note}, rows[0].arm.data
+	for _, row := range rows {
 		s := r.scores(row.arm, plainTest)
 		s.folds = s.runs // there is one split, so the deviation is over the seeds
-		t.Rows = append(t.Rows, slices.Concat([]string{row.label}, s.beside(published("molecules", data, row.label)), []string{r.validationLoss(row.arm)}))
+		t.Rows = append(t.Rows, slices.Concat([]string{row.label}, s.beside(published("molecules", data, row.label)), []string{r.onValidation(row.arm)}))
 	}
 	for _, p := range publishedFigures() {
-		if p.table == "molecules" && p.data == data && p.row != "PF-GNN" {
+		if p.table == "molecules" && p.data == data && !slices.ContainsFunc(rows, func(row labelled) bool { return row.label == p.row }) {
 			t.Rows = append(t.Rows, []string{p.row, "", p.String(), "", ""})
 		}
 	}
 	return t
 }
 
-// validationLoss is the mean over an arm's selected checkpoints, once all its runs are recorded.
-func (r *Results) validationLoss(a arm) string {
-	records, sum := r.records(a), 0.0
-	if len(records) < len(a.runs(r.profile)) {
+// onValidation gives the table's measure for an arm's selected checkpoints, once all its runs are recorded. A forest has none.
+func (r *Results) onValidation(a arm) string {
+	s := r.scores(a, plainTest)
+	s.runs = nil
+	for _, record := range r.records(a) {
+		switch point := learn.Selected(record.Curve); {
+		case record.Curve == nil:
+		case a.data == molhiv:
+			s.runs = append(s.runs, 100*point.ValidScore)
+		default: // the loss is the error in deviations
+			s.runs = append(s.runs, point.ValidLoss)
+		}
+	}
+	if s.folds = s.runs; !s.complete() {
 		return ""
 	}
-	for _, record := range records {
-		sum += learn.Selected(record.Curve).ValidLoss
-	}
-	marks, _ := r.caveatsOf(a)
-	return fmt.Sprintf("%.4f", sum/float64(len(records))) + marks
+	return s.String()
 }

@@ -103,13 +103,20 @@ func TestTheBarsOfTable1NeedEverySet(t *testing.T) {
 	}
 }
 
-func TestValidationLossIsThatOfTheSelectedCheckpoints(t *testing.T) {
-	results, a := &Results{profile: CPU, byPath: map[string]*Record{}}, moleculeRows(molhiv)[0].arm
-	for i, r := range a.runs(CPU) {
-		results.byPath[r.path()] = current(r, &Record{Curve: []learn.Point{{ValidLoss: 9}, {ValidLoss: float64(i) / 4}, {ValidLoss: 8}}})
-		if got, want := Must(results.Tables("molecules"))[0].Rows[0][4], []string{"", "", "0.2500"}[i]; got != want {
-			t.Errorf("with %d runs: got %q, want %q", i+1, got, want)
+func TestTheValidationScoreIsThatOfTheSelectedCheckpoints(t *testing.T) {
+	results := &Results{profile: CPU, byPath: map[string]*Record{}}
+	cell := func(table, row int) string { return Must(results.Tables("molecules"))[table].Rows[row][4] }
+	for i, r := range molhivRows()[2].arm.runs(CPU) {
+		curve := []learn.Point{{ValidLoss: 1, ValidScore: 0.5}, {ValidLoss: 2, ValidScore: 0.7 + float64(i)/10, Kept: true}}
+		results.byPath[r.path()] = current(r, &Record{Curve: curve})
+		if got, want := cell(0, 2), []string{"", "", "80.0 ± 8.2"}[i]; got != want {
+			t.Errorf("molhiv with %d runs: got %q, want %q", i+1, got, want)
 		}
+	}
+	r := qm9Rows()[0].arm.runs(CPU)[0]
+	results.byPath[r.path()] = current(r, &Record{Curve: []learn.Point{{ValidLoss: 9}, {ValidLoss: 0.25, ValidScore: 3}, {ValidLoss: 8}}})
+	if got := cell(1, 0); got != "0.2500" {
+		t.Errorf("QM9: got %q", got)
 	}
 }
 
