@@ -21,11 +21,13 @@ var (
 // suiteFolds counts the folds of the sets that do not have ten.
 var suiteFolds = map[string]int{molesol: 1, "csl": 5, kRegular: 1}
 
-// suiteModels are those of learn.Compare, and then auto, which finds its members' work done.
+// suiteModels are those of learn.Compare, then auto, which finds its members' work done, and last the authors' PF-GNN.
 var suiteModels = []struct {
 	name string
 	cost float64
-}{{"size", 2}, {"mlp", 5}, {"wl", 2}, {"forest", 1}, {"gin", 15}, {"pfgnn", 60}, {"gdc", 50}, {"auto", 5}}
+}{{"size", 2}, {"mlp", 5}, {"wl", 2}, {"forest", 1}, {"gin", 15}, {"pfgnn", 60}, {"gdc", 50}, {"auto", 5}, {suiteSlides, 60}}
+
+const suiteSlides = "pfgnn:preset=slides"
 
 // suiteArm reports false for gdc on molesol, since it only classifies.
 func suiteArm(model int, data string) (arm, bool) {
@@ -33,6 +35,10 @@ func suiteArm(model int, data string) (arm, bool) {
 	a := withDefaults(m.name, m.cost)(data)
 	a.name = "suite-" + m.name // other experiments run these models on some of these sets, under other settings
 	a.noSmoke = data != "MUTAG"
+	if m.name == suiteSlides {
+		a.model = "pfgnn"
+		a = a.with("suite-slides", "preset=slides")
+	}
 	if folds, listed := suiteFolds[data]; listed {
 		a.folds = folds
 	}
@@ -50,7 +56,7 @@ func suiteArms() (arms []arm) {
 	return arms
 }
 
-const suiteNote = "Every model has its default settings, which were chosen on these sets. So expect a little less on others. ± is the deviation over the folds."
+const suiteNote = "The models have their default settings, which were chosen on these sets. So expect a little less on others. The last row is PF-GNN without our additions. ± is the deviation over the folds."
 
 var suite = experiment{name: "suite", arms: suiteArms(), tables: func(r *Results) []Table {
 	means := r.suiteTable("The development suite: accuracy on six TU sets, in percent", suiteTU)
