@@ -72,7 +72,7 @@ func (r *Results) moleculeTable(rows []labelled, title, note string) Table {
 	for _, row := range rows {
 		s := r.scores(row.arm, plainTest)
 		s.folds = s.runs // there is one split, so the deviation is over the seeds
-		t.Rows = append(t.Rows, slices.Concat([]string{row.label}, s.beside(published("molecules", data, row.label)), []string{r.onValidation(row.arm)}))
+		t.Rows = append(t.Rows, slices.Concat([]string{row.label}, s.beside(published("molecules", data, row.label)), []string{r.onValidation(row.arm, s)}))
 	}
 	for _, p := range publishedFigures() {
 		if p.table == "molecules" && p.data == data && !slices.ContainsFunc(rows, func(row labelled) bool { return row.label == p.row }) {
@@ -83,8 +83,8 @@ func (r *Results) moleculeTable(rows []labelled, title, note string) Table {
 }
 
 // onValidation gives the table's measure for an arm's selected checkpoints, once all its runs are recorded. A forest has none.
-func (r *Results) onValidation(a arm) string {
-	s := r.scores(a, plainTest)
+// s holds the arm's test scores, whose digits and marks it takes.
+func (r *Results) onValidation(a arm, s scores) string {
 	s.runs = nil
 	for _, record := range r.records(a) {
 		switch point := learn.Selected(record.Curve); {
