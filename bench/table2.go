@@ -16,21 +16,31 @@ var (
 
 func lossName(objective string) string { return "L_" + strings.ToUpper(objective) }
 
+// smallSwin is the SwinGNN that reached the lowest validation L_DEN for its time; docs/results.md has the trials.
+// Its buckets are close together, since padding takes much of the time on whole graphs.
+const smallSwin = "patch=2 batch=4 buckets=16,24,32,48,64,96,128,192"
+
+// paperSizes holds, for each set, the steps under L_DEN, the paper's cut-off, and rough seconds for a run.
+var paperSizes = map[string]struct {
+	steps, cutoff int
+	cost          float64
+}{kRegular: {6000, 192, 80}, imdb: {16000, 128, 240}, imdbDegree: {16000, 128, 320}, proteins: {8000, 192, 650}}
+
 // paperMethod is the paper's method under one objective. Arms that differ in the test alone share their models.
 func paperMethod(data, objective string, t test) arm {
-	a := arm{
-		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10,
-		settings: "preset=paper objective=" + objective, paper: "preset=paper-size epochs=3000 every=100",
-		cost: map[string]float64{kRegular: 60, imdb: 200, imdbDegree: 300, proteins: 400}[data],
-		keep: data == imdb && t.name == approx.name, denoises: t.name == approx.name,
+	// Under L_DEN and L_SUM, a validation with few orders is mostly noise, and favours a network that has learnt nothing yet.
+	size, training := paperSizes[data], "learning_rate=0.004 warmup=0.2 valid_draws=32 every=4"
+	if objective == "clf" { // its gradient is the noisiest: at the others' rate it learns nothing
+		size.steps, training = 2*size.steps, "learning_rate=0.001"
 	}
-	switch data {
-	case kRegular:
-		a.folds, a.settings = 1, a.settings+" steps=800"
-	case proteins:
-		a.settings += " steps=2500"
-	default:
-		a.settings += " steps=5000 cutoff=128"
+	a := arm{
+		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10, cost: size.cost,
+		settings: fmt.Sprintf("preset=paper objective=%s %s cutoff=%d steps=%d %s", objective, smallSwin, size.cutoff, size.steps, training),
+		paper:    "preset=paper-size batch=32 epochs=3000 every=100",
+		keep:     data == imdb && t.name == approx.name, denoises: t.name == approx.name,
+	}
+	if data == kRegular {
+		a.folds = 1
 	}
 	return a
 }
