@@ -68,7 +68,7 @@ var caveats = []caveat{
 		v, _ := r.version() // a test checks the settings of all runs
 		return !v.made(record) && !onCrops(r, record)
 	}},
-	{"‡", "on crops", "Trained on crops of 32 nodes in some or all folds, and tested on whole graphs. The paper trains on whole graphs.", onCrops},
+	{"‡", "on crops", "Trained on crops of 32 nodes and tested on whole graphs, where the paper trains on whole graphs.", onCrops},
 }
 
 // onCrops reports a record of the paper's method that was trained on crops. It is stale too, for that reason.
