@@ -192,6 +192,20 @@ func TestAMissingSettingHasItsZeroValue(t *testing.T) {
 	}
 }
 
+func TestThePaperProfileTrainsAllObjectivesAlike(t *testing.T) {
+	under := func(objective string) map[string]any {
+		return Must(paperMethod(imdb, objective, approx).runs(Paper)[0].version()).settings
+	}
+	for _, objective := range []string{"den", "sum"} {
+		got := under(objective)
+		for key, want := range under("clf") {
+			if key != "objective" && key != "steps" && !reflect.DeepEqual(got[key], want) { // epochs overrules steps
+				t.Errorf("%s is %v under %s, and %v under clf", key, got[key], objective, want)
+			}
+		}
+	}
+}
+
 func TestTablesMarkStaleRecordsAndCrops(t *testing.T) {
 	results := &Results{profile: CPU, byPath: map[string]*Record{}}
 	for _, r := range slices.Concat(erricaBaseline("gin")(imdb).runs(CPU), paperMethod(imdb, "clf", approx).runs(CPU)) {

@@ -20,11 +20,14 @@ func lossName(objective string) string { return "L_" + strings.ToUpper(objective
 // Its buckets are close together, since padding takes much of the time on whole graphs.
 const smallSwin = "patch=2 batch=4 buckets=16,24,32,48,64,96,128,192"
 
-// paperSizes holds, for each set, the steps under L_DEN, the paper's cut-off, and rough seconds for a run.
+// paperSizes holds, for each set, the steps under L_DEN, the paper's cut-off, and rough seconds for those steps and for exact inference.
 var paperSizes = map[string]struct {
 	steps, cutoff int
-	cost          float64
-}{kRegular: {6000, 192, 80}, imdb: {16000, 128, 240}, imdbDegree: {16000, 128, 320}, proteins: {8000, 192, 650}}
+	train, exact  float64
+}{kRegular: {6000, 192, 80, 70}, imdb: {16000, 128, 230, 140}, imdbDegree: {16000, 128, 320, 200}, proteins: {8000, 192, 650, 1500}}
+
+// slowdown is each objective's time to train, over that of L_DEN. The other two denoise under every class.
+var slowdown = map[string]float64{"den": 1, "sum": 1.7, "clf": 3}
 
 // paperMethod is the paper's method under one objective. Arms that differ in the test alone share their models.
 func paperMethod(data, objective string, t test) arm {
@@ -34,10 +37,13 @@ func paperMethod(data, objective string, t test) arm {
 		size.steps, training = 2*size.steps, "learning_rate=0.001"
 	}
 	a := arm{
-		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10, cost: size.cost,
+		data: data, name: "paper-" + objective + "-" + t.name, model: "gdc", tests: []test{t}, folds: 10, cost: size.train * slowdown[objective],
 		settings: fmt.Sprintf("preset=paper objective=%s %s cutoff=%d steps=%d %s", objective, smallSwin, size.cutoff, size.steps, training),
-		paper:    "preset=paper-size batch=32 epochs=3000 every=100",
+		paper:    "preset=paper-size batch=32 epochs=3000 every=100 valid_draws=4",
 		keep:     data == imdb && t.name == approx.name, denoises: t.name == approx.name,
+	}
+	if t.name == exact.name { // it scores the model of the approximate arm
+		a.cost = size.exact
 	}
 	if data == kRegular {
 		a.folds = 1
