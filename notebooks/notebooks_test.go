@@ -22,7 +22,7 @@ func allNotebooks(t *testing.T) []string {
 }
 
 // needData lists the notebooks that would download a public set.
-var needData = []string{"05-generate-and-explain.ipynb", "06-individualising.ipynb", "10-table1.ipynb", "12-permutations.ipynb", "13-table2.ipynb", "14-ablations.ipynb", "15-molecules.ipynb"}
+var needData = []string{"05-generate-and-explain.ipynb", "06-individualising.ipynb", "10-table1.ipynb", "12-permutations.ipynb", "14-ablations.ipynb", "15-molecules.ipynb"}
 
 func TestNotebooksExecute(t *testing.T) {
 	if testing.Short() {
