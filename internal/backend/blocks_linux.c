@@ -9,6 +9,7 @@
 #include <link.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +17,11 @@
 
 #if defined(__GLIBC__) && defined(__LP64__)
 
-enum { LARGE = 16 << 20, MOST_KEPT = 16, PAGE = 4096 };
+enum { LARGE = 16 << 20, MOST_KEPT = 16, MOST_LENT = 1 << 30, PAGE = 4096 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *kept[MOST_KEPT];
+static void *lent; // the block in use that is far larger than was asked for, if any
 
 void release_blocks(void) {
 	pthread_mutex_lock(&mutex);
@@ -30,15 +32,26 @@ void release_blocks(void) {
 	pthread_mutex_unlock(&mutex);
 }
 
-// take removes a kept block that is at most an eighth too large, or returns NULL.
+// take removes the smallest kept block that has room, or returns NULL. It may be up to an eighth too large.
+// One block at a time may be larger still, up to MOST_LENT, so that steps on graphs of several sizes share their scratch memory.
 static void *take(size_t alignment, size_t size) {
 	void *block = NULL;
+	size_t least = SIZE_MAX;
+	int best = 0;
 	pthread_mutex_lock(&mutex);
-	for (int i = 0; i < MOST_KEPT && block == NULL; i++) {
+	for (int i = 0; i < MOST_KEPT; i++) {
 		size_t room = malloc_usable_size(kept[i]);
-		if (room >= size && room - size <= size / 8 && (uintptr_t)kept[i] % alignment == 0) {
-			block = kept[i];
-			kept[i] = NULL;
+		if (room >= size && room < least && (uintptr_t)kept[i] % alignment == 0) {
+			best = i;
+			least = room;
+		}
+	}
+	bool fits = least != SIZE_MAX && least - size <= size / 8;
+	if (fits || (lent == NULL && least <= MOST_LENT)) {
+		block = kept[best];
+		kept[best] = NULL;
+		if (!fits) {
+			lent = block;
 		}
 	}
 	pthread_mutex_unlock(&mutex);
@@ -63,6 +76,9 @@ static int plugin_memalign(void **block, size_t alignment, size_t size) {
 static void plugin_free(void *block) {
 	if (malloc_usable_size(block) >= LARGE) {
 		pthread_mutex_lock(&mutex);
+		if (block == lent) {
+			lent = NULL;
+		}
 		for (int i = 0; i < MOST_KEPT && block != NULL; i++) {
 			if (kept[i] == NULL) {
 				kept[i] = block;

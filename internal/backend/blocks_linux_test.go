@@ -2,10 +2,12 @@ package backend
 
 import (
 	"errors"
+	"fmt"
 	"syscall"
 	"testing"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"golang.org/x/sys/unix"
 )
 
 func TestLargeBlocksAreNotFaultedInAgain(t *testing.T) {
@@ -13,21 +15,26 @@ func TestLargeBlocksAreNotFaultedInAgain(t *testing.T) {
 	if err != nil || b.Name() != "xla:cpu" {
 		t.Skipf("needs XLA on the CPU: %v", err)
 	}
-	const size = 32 << 20 // 128 MB, which is 32,768 small pages
+	if unix.Prctl(unix.PR_SET_THP_DISABLE, 1, 0, 0, 0) == nil { // huge pages would hide the faults
+		defer unix.Prctl(unix.PR_SET_THP_DISABLE, 0, 0, 0, 0)
+	}
 	x := Floats([]float32{1}, 1)
-	faults := func() int64 {
-		out, err := b.Run(t.Context(), Program{Key: "large", Build: func(in []*Node) []*Node { return []*Node{BroadcastToDims(in[0], size)} }}, x)
+	// faults takes a step with each number of megabytes. A megabyte is 256 small pages.
+	faults := func(megabytes []int) int64 {
 		var usage syscall.Rusage
-		if err := errors.Join(err, syscall.Getrusage(syscall.RUSAGE_SELF, &usage)); err != nil {
-			t.Fatal(err)
+		for _, size := range megabytes {
+			out, err := b.Run(t.Context(), Program{Key: fmt.Sprint("large", size), Build: func(in []*Node) []*Node { return []*Node{BroadcastToDims(in[0], size<<18)} }}, x)
+			if err := errors.Join(err, syscall.Getrusage(syscall.RUSAGE_SELF, &usage)); err != nil {
+				t.Fatal(err)
+			}
+			Free(out...)
 		}
-		Free(out...)
 		return usage.Minflt
 	}
-	faults()
-	before := faults()
-	faults()
-	if added := faults() - before; added > 4000 {
-		t.Errorf("two more steps had %d page faults", added)
+	for _, megabytes := range [][]int{{128, 128}, {128, 80, 24, 128}} {
+		before := faults(megabytes)
+		if added := faults(megabytes) - before; added > 4000 {
+			t.Errorf("repeating steps of %v MB had %d page faults", megabytes, added)
+		}
 	}
 }
