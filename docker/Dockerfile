@@ -25,16 +25,17 @@ WORKDIR /data
 
 # Set-up runs away from the source, so that cells import the copy embedded in the command.
 # It only warns if XLA cannot be had; the second call then fails the build.
+# The command and the tools are compiled in a cache that is thrown away. The second call fills the one that cells use.
 # Go trims cache entries that are five days old, so they are dated in the future.
 # The home folder is open to all, so that "docker run --user" can match the owner of a mounted folder.
 COPY --chown=1000:1000 . /tmp/source
-RUN go install -C /tmp/source -buildvcs=false ./cmd/graphnb \
- && PIP_CONSTRAINT=/tmp/source/docker/constraints.txt PIP_NO_CACHE_DIR=1 graphnb setup \
+RUN GOCACHE=/tmp/tools go install -C /tmp/source -buildvcs=false ./cmd/graphnb \
+ && GOCACHE=/tmp/tools PIP_CONSTRAINT=/tmp/source/docker/constraints.txt PIP_NO_CACHE_DIR=1 graphnb setup \
  && GOMLX_BACKEND=xla:cpu graphnb setup \
  && ln -s /data/datasets "$GRAPHNB_HOME/data" \
  && find "$(go env GOCACHE)" -type f -name '*-[ad]' -exec touch -d 2099-01-01 {} + \
  && chmod -R a+rwX "$HOME" \
- && rm -rf /tmp/source
+ && rm -rf /tmp/source /tmp/tools
 
 COPY docker/entrypoint /usr/local/bin/entrypoint
 VOLUME /data
