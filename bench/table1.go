@@ -59,7 +59,8 @@ var table1Rows = []struct {
 	{"Our defaults", "our defaults", plainTest, ourDefaults},
 	{paperRow, "paper's method, rerun", approx.at(300), func(data string) arm { return paperMethod(data, "clf", approx) }},
 	{equivariantRow, "equivariant", plainTest, func(data string) arm {
-		return arm{data: data, name: "equivariant", model: "gdc", settings: "preset=equivariant", folds: 10, cost: 60, noSmoke: true}
+		// These test sets are scored once, and the row was scored without the preset's bound.
+		return arm{data: data, name: "equivariant", model: "gdc", settings: "preset=equivariant bound=0", folds: 10, cost: 60, noSmoke: true}
 	}},
 	{"WL kernel", "", plainTest, withDefaults("wl", 1)},
 	{"Forest", "forest", plainTest, withDefaults("forest", 1)},

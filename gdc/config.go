@@ -62,7 +62,7 @@ const (
 //
 //   - The paper's method: Objective, Select, AfterWarmup, NoiseMean, NoiseStd, ValidDraws and Cutoff;
 //     and in [Inference], Method, Orders, Combine, Noises, ODESteps, ODEEnd and Sampling.
-//   - The network and its training: Denoiser, Layers, [Network], Buckets and [learn.Training].
+//   - The network and its training: Denoiser, Layers, Bound, [Network], Buckets and [learn.Training].
 //   - Ours: Pretrain, Sharpness, Draws, Order, Features, SizeAware, Totals, Emphasis, Degrees,
 //     Calibrate, FeaturePrior, Crop, Whole, ByObjective and Settle. [Config.PaperMethod] turns most of them off.
 type Config struct {
@@ -87,10 +87,11 @@ type Config struct {
 	Whole        bool      `json:"whole"`                      // approximate inference sees all of a larger graph, and not a fresh crop with each order
 	Cutoff       int       `json:"cutoff" range:"0 4096"`      // skip larger graphs in training and decline them in prediction; 0 for none
 
-	Denoiser    string `json:"denoiser,omitzero" choices:"swin equivariant"` // the network; "" is "swin". [Config.Equivariant] also sets what suits the other
-	Layers      int    `json:"layers,omitzero" range:"0 32"`                 // of the equivariant denoiser's message passing; 0 means 4
-	ByObjective bool   `json:"by_objective,omitzero"`                        // the objective decides the noise levels and the checkpoint, in place of NoiseMean, NoiseStd and Select; and the steps, if no length is set
-	AfterWarmup bool   `json:"after_warmup,omitzero"`                        // validation, and so the choice of a checkpoint, begins only after the learning rate's warm-up
+	Denoiser    string  `json:"denoiser,omitzero" choices:"swin equivariant"` // the network; "" is "swin". [Config.Equivariant] also sets what suits the other
+	Layers      int     `json:"layers,omitzero" range:"0 32"`                 // of the equivariant denoiser's message passing; 0 means 4
+	Bound       float64 `json:"bound,omitzero" range:"0 1e6"`                 // under Clf, the most that a correction of the equivariant denoiser may add to a logit, which keeps training stable; 0 for no limit
+	ByObjective bool    `json:"by_objective,omitzero"`                        // the objective decides the noise levels and the checkpoint, in place of NoiseMean, NoiseStd and Select; and the steps, if no length is set
+	AfterWarmup bool    `json:"after_warmup,omitzero"`                        // validation, and so the choice of a checkpoint, begins only after the learning rate's warm-up
 
 	Network
 	learn.Training
@@ -186,10 +187,11 @@ func (c Config) idle(inputs learn.Inputs) settings.Idle {
 		delete(idle, "steps")
 	}
 	idle.When(c.isEquivariant(), "with denoiser=equivariant", "depths", "heads", "window", "embedding", "totals", "emphasis", "degrees")
-	idle.When(!c.isEquivariant(), "unless denoiser=equivariant", "layers")
+	idle.When(!c.isEquivariant(), "unless denoiser=equivariant", "layers", "bound")
 	idle.When(c.ByObjective, "with by_objective=true", "noise_mean", "noise_std", "select")
 	idle.When(!c.SizeAware, "with size_aware=false", "totals", "emphasis", "degrees", "feature_prior")
 	idle.When(c.Objective != Clf, "unless objective=clf", "emphasis", "degrees", "enough")
+	idle.When(c.Objective != Clf && c.Bound != presetBound, "unless objective=clf", "bound") // the preset serves all objectives
 	idle.When(c.Objective == Clf && c.Pretrain == 0, "with objective=clf", "sharpness")
 	idle.When(c.Features != FeaturesClean, "unless features=clean", "totals", "feature_prior")
 	idle.When(!c.Calibrate, "with calibrate=false", "feature_prior")

@@ -22,6 +22,9 @@ func newEquivariantDenoiser(c Config, l learnt) equivariantDenoiser {
 	d := equivariantDenoiser{shares: l.Shares, Config: equivariant.Config{
 		Width: c.Width, Layers: c.layers(), Classes: len(l.Classes), EdgeLabels: valueCounts(l.Edges), Sharpness: l.Shares.Sharpness,
 	}}
+	if c.Objective == Clf {
+		d.Bound = c.Bound
+	}
 	if c.Features == FeaturesDiffused {
 		d.NodeLabels = valueCounts(l.Nodes)
 	}

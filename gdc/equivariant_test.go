@@ -108,6 +108,41 @@ func TestNeitherRenumberingNorPaddingChangesAnErrorOrALikelihood(t *testing.T) {
 	}
 }
 
+// Weights that have drifted far stand in for a long training under L_CLF.
+func TestABoundedClassifierCannotOverturnPlainEvidence(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles the network twice")
+	}
+	for _, bound := range []float64{0, DefaultConfig().Equivariant().Bound} {
+		loaded, f := ReadFixture("testdata/v2-equivariant")
+		m := loaded.(*Model)
+		m.config.Objective, m.config.Bound = Clf, bound
+		for i := range m.learnt.Weights {
+			m.learnt.Weights[i] *= 20
+		}
+		s, items, err := m.start(t.Context(), f.Data, nil)
+		defer Must(s, err).Close()
+		it, b := items[1], s.architecture().newBatch(1, 12, 1)
+		b.setGraph(0, it, it.order(rng.New(1, "test")))
+		denoised := Must(s.denoised(t.Context(), b.at(b.x, 0.1)))
+
+		var edges, nodeLabels, edgeLabels []float64
+		change := func(i int) float64 { return float64(denoised[i] - b.x[i]) }
+		for i := range it.Nodes {
+			for j := range i {
+				edges = append(edges, change(b.pair(i, j))-change(b.pair(0, 1))) // the error added on purpose is the same for all pairs
+				edgeLabels = append(edgeLabels, change(b.label(i, j, 0)))
+			}
+			nodeLabels = append(nodeLabels, change(b.feature(i, 0)))
+		}
+		for name, changes := range map[string][]float64{"edges": edges, "node labels": nodeLabels, "edge labels": edgeLabels} {
+			if most := floats.Norm(changes, math.Inf(1)); (most < 0.01) != (bound > 0) {
+				t.Errorf("with a bound of %v, the %s change by up to %v", bound, name, most)
+			}
+		}
+	}
+}
+
 func TestTheTrainedEquivariantDenoiser(t *testing.T) {
 	testenv.Long(t, "trains a network to generate")
 	m, data := trainedEquivariant(), bonded(3, 30)

@@ -28,10 +28,13 @@ func (c Config) PaperSize() Config {
 	return c
 }
 
+// presetBound lets a correction change the odds of an edge by a factor of 3,000. At σ = 0.3, the evidence changes them by billions.
+const presetBound = 8
+
 // Equivariant returns c with our permutation-equivariant denoiser in place of SwinGNN. It sees whole graphs of up to
 // 1,024 nodes, in no particular order, and diffuses the nodes' features and the edges' labels. It is --set preset=equivariant.
 func (c Config) Equivariant() Config {
-	c.Denoiser, c.Width, c.ByObjective = equivariantName, 48, true
+	c.Denoiser, c.Width, c.Bound, c.ByObjective = equivariantName, 48, presetBound, true
 	c.Order, c.Features, c.SizeAware, c.Crop = OrderNone, FeaturesDiffused, false, 0
 	c.Buckets = []int{20, 36, 64, 128, 256, 512, 768, 1024}
 	c.Training = learn.Training{Batch: 32, LearningRate: 5e-3, Warmup: 0.05, Clip: 1, Average: 0.99, Enough: c.Enough}

@@ -28,6 +28,9 @@ func TestIdleSettingsGetAWarning(t *testing.T) {
 		"objective=sum":            "",
 		"degrees=16":               "",
 		"preset=paper":             "",
+
+		"preset=equivariant objective=sum":         "",
+		"preset=equivariant objective=sum bound=3": "the setting bound has no effect unless objective=clf\n",
 	} {
 		m := Must(learn.New(kind, strings.Fields(settings)...))
 		if got := warningsOf(func(o learn.Option) { _ = m.Fit(ctx, data, data, o) }); got != want {

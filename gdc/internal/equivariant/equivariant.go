@@ -19,6 +19,7 @@ type Config struct {
 	NodeLabels []int // the number of values in each label column
 	EdgeLabels []int
 	Sharpness  float64 // what the errors are multiplied by to make logits
+	Bound      float64 // the most that a correction may add to a logit of the output, or 0 for no limit
 }
 
 // Graphs holds the variables of a batch. Edges and labels are +1 or -1 when clean, and attributes are standardised.

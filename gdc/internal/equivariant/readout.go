@@ -37,13 +37,14 @@ func (c Config) readOut(p nn.Params, in Input, g soft, s states) (out Graphs) {
 	signs := p.Get("signs.weight", nn.Init{Std: small}, 1, 1, rank)
 	correction = Add(correction, Reshape(outer(factors, Mul(factors, signs)), rows, k, n, n))
 	correction = Add(correction, bothEnds(Squeeze(Add(nn.ScaledLinear(p.In("shift"), h, 1, small), InsertAxes(s.shift, 1)), 3)))
-	logits := Add(InsertAxes(in.edgeLogits(), 1), correction)
+	logits := Add(InsertAxes(in.edgeLogits(), 1), c.limited(correction))
 
 	var chances *Node
 	if in.EdgeLabels != nil {
 		labels := nn.Dims(in.EdgeLabels)[1]
-		prior := Add(expand(InsertAxes(in.EdgeLabelPrior, 1), 5), bothEnds(Transpose(nn.ScaledLinear(p.In("edge_labels"), h, labels, small), 2, 3)))
-		prior = Add(prior, Reshape(mix(p.In("edge_labels.pairs"), hidden, labels, small), rows, 1, labels, n, n))
+		byEnds := bothEnds(Transpose(nn.ScaledLinear(p.In("edge_labels"), h, labels, small), 2, 3))
+		byPair := Reshape(mix(p.In("edge_labels.pairs"), hidden, labels, small), rows, 1, labels, n, n)
+		prior := Add(Add(expand(InsertAxes(in.EdgeLabelPrior, 1), 5), c.limited(byEnds)), c.limited(byPair))
 		var logit *Node
 		chances, logit = c.edgeLabels(InsertAxes(evidence(in.EdgeLabels, in.Sigma), 1), prior)
 		logits = Add(logits, logit)
@@ -55,7 +56,7 @@ func (c Config) readOut(p nn.Params, in Input, g soft, s states) (out Graphs) {
 	}
 	if in.NodeLabels != nil {
 		correction := nn.ScaledLinear(p.In("node_labels"), h, nn.Channels(in.NodeLabels), small)
-		out.NodeLabels = signed(c.nodeLabels(Add(InsertAxes(in.nodeLogits(), 1), correction)))
+		out.NodeLabels = signed(c.nodeLabels(Add(InsertAxes(in.nodeLogits(), 1), c.limited(correction))))
 	}
 	if in.Attributes != nil { // EDM's preconditioning, for data of deviation 1
 		sigma := expand(in.Sigma, 4)
@@ -64,6 +65,17 @@ func (c Config) readOut(p nn.Params, in Input, g soft, s states) (out Graphs) {
 		out.Attributes = Add(Div(InsertAxes(in.Attributes, 1), variance), Mul(Div(sigma, Sqrt(variance)), correction))
 	}
 	return out
+}
+
+// limited keeps a correction of logits within ±Bound, and leaves a small one almost as it is.
+//
+// L_CLF sees only the differences between the classes' errors, so nothing in it holds the corrections back. Without a
+// bound they drift until they overturn plain evidence, where an error weighs 1/σ², and training diverges.
+func (c Config) limited(correction *Node) *Node {
+	if c.Bound == 0 {
+		return correction
+	}
+	return MulScalar(Tanh(DivScalar(correction, c.Bound)), c.Bound)
 }
 
 // pairStates returns [rows, pairWidth, nodes·nodes].
